@@ -37,6 +37,16 @@ type Call struct {
 	// Args: an image or a process if the name is a path or is on the PATH
 	// of Vars, else a port. It fills in the Start of the new call.
 	Start func(*Call) error
+	// SearchPath is where Start looks if Vars holds no PATH.
+	SearchPath string
+	// Origin is the line of a script that makes the call, if any does.
+	Origin Origin
+}
+
+// An Origin is a line of a script that has Lines lines in all.
+type Origin struct {
+	Script      string
+	Line, Lines int
 }
 
 // Lookup returns the value of a variable.
