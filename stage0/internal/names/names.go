@@ -1,0 +1,127 @@
+// Package names numbers the distinct labels or macros of a program.
+//
+// A built-in map would do, but looking names up is most of an assembler's
+// work: this table is about twice as fast, and holds nothing that the
+// collector has to scan.
+package names
+
+import (
+	"encoding/binary"
+	"iter"
+	"math/bits"
+	"slices"
+)
+
+// An ID stands for a name. IDs count up from 0 in order of first appearance.
+type ID uint32
+
+// A Table is a set of names, which it copies. The zero value is empty.
+type Table struct {
+	slots []slot   // open addressing; the length is a power of two
+	text  []byte   // all the names, end to end
+	ends  []uint32 // in text, by ID, after a leading 0
+}
+
+type slot struct {
+	hash uint32 // 0 in an empty slot
+	id   ID
+}
+
+const firstSlots = 1024
+
+// Len is the number of names.
+func (t *Table) Len() int { return max(len(t.ends)-1, 0) }
+
+// Name returns the name that has an ID.
+func (t *Table) Name(id ID) []byte { return t.text[t.ends[id]:t.ends[id+1]] }
+
+// Find returns the ID of a name, if it has one.
+func (t *Table) Find(name []byte) (ID, bool) {
+	if t.slots == nil {
+		return 0, false
+	}
+	place, _ := t.probe(name)
+	return place.id, place.hash != 0
+}
+
+// Add returns the ID of a name, and whether this call gave it.
+func (t *Table) Add(name []byte) (id ID, added bool) {
+	if 2*len(t.ends) >= len(t.slots) {
+		t.grow()
+	}
+	place, hash := t.probe(name)
+	if place.hash != 0 {
+		return place.id, false
+	}
+	*place = slot{hash, ID(t.Len())}
+	t.text = append(Reserve(t.text, len(name)), name...)
+	t.ends = append(t.ends, uint32(len(t.text)))
+	return place.id, true
+}
+
+// Strings yields the names that keep accepts, or all if keep is nil.
+func (t *Table) Strings(keep func(ID) bool) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		text := string(t.text)
+		for id := range ID(t.Len()) {
+			if (keep == nil || keep(id)) && !yield(text[t.ends[id]:t.ends[id+1]]) {
+				return
+			}
+		}
+	}
+}
+
+// probe returns the slot that holds name, or the empty one where it belongs.
+func (t *Table) probe(name []byte) (place *slot, hash uint32) {
+	const multiplier = 0x9E3779B97F4A7C15
+	sum := uint64(len(name))
+	var last uint64
+	if len(name) >= 8 {
+		last = binary.LittleEndian.Uint64(name[len(name)-8:])
+		for rest := name; len(rest) > 8; rest = rest[8:] {
+			high, low := bits.Mul64(sum^binary.LittleEndian.Uint64(rest), multiplier)
+			sum = high ^ low
+		}
+	} else {
+		for _, c := range name {
+			last = last<<8 | uint64(c)
+		}
+	}
+	high, low := bits.Mul64(sum^last, multiplier)
+	hash = uint32(high^low>>32) | 1<<31
+	for i := hash; ; i++ {
+		place = &t.slots[i&uint32(len(t.slots)-1)]
+		if place.hash == 0 || place.hash == hash && string(t.Name(place.id)) == string(name) {
+			return place, hash
+		}
+	}
+}
+
+func (t *Table) grow() {
+	old := t.slots
+	t.slots = make([]slot, max(2*len(old), firstSlots))
+	t.ends = slices.Grow(t.ends, len(t.slots)/2-len(t.ends))
+	if old == nil {
+		t.ends = append(t.ends, 0)
+	}
+	mask := uint32(len(t.slots) - 1)
+	for _, moved := range old {
+		if moved.hash == 0 {
+			continue
+		}
+		i := moved.hash
+		for t.slots[i&mask].hash != 0 {
+			i++
+		}
+		t.slots[i&mask] = moved
+	}
+}
+
+// Reserve makes room for n more elements. It doubles, where append would add
+// a quarter and so copy a large slice five times over.
+func Reserve[E any](s []E, n int) []E {
+	if cap(s)-len(s) >= n {
+		return s
+	}
+	return slices.Grow(s, max(n, len(s)))
+}
