@@ -37,6 +37,9 @@ type Call struct {
 	// Args: an image or a process if the name is a path or is on the PATH
 	// of Vars, else a port. It fills in the Start of the new call.
 	Start func(*Call) error
+	// IsPort, unless nil, reports whether Start would serve a call with a
+	// port alone, and start no program.
+	IsPort func(*Call) bool
 	// SearchPath is where Start looks if Vars holds no PATH.
 	SearchPath string
 	// Origin is the line of a script that makes the call, if any does.
