@@ -7,7 +7,7 @@ import (
 	"unsafe"
 
 	"efiloader/runtime/efi"
-	"efiloader/runtime/internal/loadoptions"
+	"efiloader/runtime/loadoptions"
 )
 
 // A wordList is a run of UTF-8 words, each of which ends with NUL.

@@ -3,6 +3,7 @@ package runtime
 // System code, but for the exported functions: the way out.
 
 import (
+	goruntime "runtime"
 	"sync"
 	"unsafe"
 
@@ -15,7 +16,8 @@ type Cleanup struct {
 	older, newer *Cleanup
 	fn           efi.Func
 	args         []uintptr
-	place        *efi.Func // if set, fn is put back here in place of being called
+	place        *efi.Func  // if set, fn is put back here in place of being called
+	guard        *pageGuard // if set, this is removed in place of a call
 }
 
 var (
@@ -33,6 +35,14 @@ func AtExit(fn efi.Func, args ...uintptr) *Cleanup {
 func Patch(place *efi.Func, fn efi.Func) *Cleanup {
 	c := register(&Cleanup{fn: *place, place: place})
 	storeProtected(place, fn)
+	return c
+}
+
+// Guard makes any use of the page at address a fault, until the cleanup runs.
+// That must be before the page is freed.
+func Guard(address uintptr) *Cleanup {
+	c := register(&Cleanup{guard: &pageGuard{address: address}})
+	systemCall(sysGuard, uintptr(unsafe.Pointer(c.guard)), 0, 0)
 	return c
 }
 
@@ -70,11 +80,23 @@ func (c *Cleanup) Run() efi.Status {
 	if !c.Cancel() {
 		return efi.Success
 	}
-	if c.place != nil {
-		storeProtected(c.place, c.fn)
-		return efi.Success
+	if c.place == nil && c.guard == nil {
+		return Call(c.fn, c.args...)
 	}
-	return Call(c.fn, c.args...)
+	systemCall(sysCleanup, uintptr(unsafe.Pointer(c)), 0, 0)
+	goruntime.KeepAlive(c)
+	return efi.Success
+}
+
+func (c *Cleanup) runInSystem() {
+	switch {
+	case c.place != nil:
+		storeProtected(c.place, c.fn)
+	case c.guard != nil:
+		c.guard.remove()
+	default:
+		callFirmware(c.fn, c.args...)
+	}
 }
 
 // Exit is os.Exit for a status of the full width.
@@ -89,11 +111,7 @@ func exit(status efi.Status) {
 	if !exiting { // A fault in a cleanup comes back here.
 		exiting = true
 		for c := newestCleanup; c != nil; c = c.older {
-			if c.place != nil {
-				storeProtected(c.place, c.fn)
-			} else {
-				callFirmware(c.fn, c.args...)
-			}
+			c.runInSystem()
 		}
 	}
 	if standalone && status != efi.Success {
@@ -129,7 +147,7 @@ func leave(status efi.Status)
 
 // shutDown undoes as much of boot as was done.
 func shutDown() {
-	restorePageZero()
+	pageZero.remove()
 	releaseBackEnd()
 	removeTraps()
 	stopClock()

@@ -21,6 +21,8 @@ var (
 	currentSide      side
 	firmwareSP       uintptr // where the next Call builds its frame
 	goSP, goBP, goFS uintptr // where Go continues when the firmware returns or calls back
+
+	notReady = efi.NotReady
 )
 
 // A frame is the state of code that trapped or called back, on its own stack.

@@ -197,6 +197,15 @@ general:
 // return address, since some callers leave no home area there.
 TEXT callback<>(SB), NOSPLIT|NOFRAME, $0
 	POPQ   R11
+
+	// A timer's handler may call while system code, and no Call, is in the firmware.
+	CMPQ ·currentSide(SB), $const_sideFirmware
+	JEQ  serve
+	MOVQ ·notReady(SB), AX
+	POPQ R10
+	JMP  R10
+
+serve:
 	POPQ   R10
 	MOVQ   SP, AX
 	PUSHQ  $0

@@ -38,3 +38,8 @@ func pagingLevels() int {
 	}
 	return 4
 }
+
+// entryFor returns the entry for an address in the table, of the given level, that e points to.
+func (e pageEntry) entryFor(address uintptr, level int) *pageEntry {
+	return &e.table()[address/entrySpan(level)%entriesPerTable]
+}

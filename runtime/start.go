@@ -56,8 +56,7 @@ func boot(image efi.Handle, table uintptr) (stack uintptr) {
 	collectArguments()
 	firmwareSP = allocateUntilExit(firmwareStackSize) + firmwareStackSize
 	installTraps()
-	findPageZero()
-	closePageZero()
+	pageZero.install()
 	stack = prepareBackEnd()
 	currentSide = sideGo
 	return stack

@@ -10,7 +10,11 @@ package runtime
 // firmware has filled the entries. It hangs from a copy of the top-level table,
 // which may be write-protected; all tables below that are shared.
 
-import "efiloader/runtime/efi"
+import (
+	"unsafe"
+
+	"efiloader/runtime/efi"
+)
 
 const (
 	// A granule is the unit in which the window is backed.
@@ -87,18 +91,18 @@ func reserveHeap(address, size, flags uintptr) uintptr {
 // granuleEntries returns the entries that map a granule. Unless tables may be
 // created, it returns none where there is no table.
 func granuleEntries(granule uintptr, create bool) []pageEntry {
-	table := windowRoot.table()
+	table := windowRoot
 	for level := windowLevel; level > 1; level-- {
-		entry := &table[granule/entrySpan(level)%entriesPerTable]
+		entry := table.entryFor(granule, level)
 		if !entry.present() {
 			if !create {
 				return nil
 			}
 			*entry = newPageTable()
 		}
-		table = entry.table()
+		table = *entry
 	}
-	return table[granule/efi.PageSize%entriesPerTable:][:pagesPerGranule]
+	return unsafe.Slice(table.entryFor(granule, 1), pagesPerGranule)
 }
 
 // backHeap resolves a page fault, if it is the first touch of a granule.

@@ -22,6 +22,14 @@ func (f Fault) Error() string {
 	return f.Name
 }
 
+// In describes the fault with its place in an image.
+func (f Fault) In(image *efi.LoadedImage) string {
+	if offset := f.PC - image.ImageBase; offset < image.ImageSize {
+		return f.Error() + " at offset 0x" + strconv.FormatUint(uint64(offset), 16) + " of its image"
+	}
+	return f.Error() + " at 0x" + strconv.FormatUint(uint64(f.PC), 16) + ", outside its image"
+}
+
 // A Supervisor looks after a running child image.
 type Supervisor struct {
 	// Fault is called for an exception, and must use [Caller.Abort].
@@ -42,11 +50,17 @@ var (
 func (s *Supervisor) Run(start func()) {
 	defer supervise(supervisor)
 	supervise(s)
-	// An operating system's loader may touch page zero after it has replaced
-	// our exception handlers. A child that we watch never does.
+	start()
+}
+
+// HandOver calls start, which starts a child, with page zero mapped as the
+// firmware left it: an operating system's loader may touch it after replacing
+// our exception handlers. A child that gets ticks never does that.
+func HandOver(start func()) {
+	defer guardPageZero()
 	defer func(held bool) { pageZeroHeldOpen = held }(pageZeroHeldOpen)
-	if pageZeroHeldOpen = s.Tick == nil; pageZeroHeldOpen {
-		openPageZero()
+	if pageZeroHeldOpen = watchedSize == 0; pageZeroHeldOpen {
+		pageZero.setOpen(true)
 	}
 	start()
 }

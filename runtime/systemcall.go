@@ -9,8 +9,14 @@ const (
 	sysWrite     = 1
 	sysExit      = 231
 	sysGetrandom = 318
+)
 
-	sysExitStatus = 1 << 16 // ours: sysExit takes only 32 bits
+// Our own.
+const (
+	sysExitStatus = 1<<16 + iota // sysExit takes only 32 bits
+	sysSleep
+	sysGuard
+	sysCleanup
 )
 
 type errno uintptr
@@ -51,6 +57,15 @@ func sharedSystemCall(number, a, b, c uintptr) uintptr {
 			return errNoDevice.result()
 		}
 		return b
+	case sysSleep:
+		sleep(int64(a))
+		return 0
+	case sysGuard:
+		efi.At[pageGuard](a).install()
+		return 0
+	case sysCleanup:
+		efi.At[Cleanup](a).runInSystem()
+		return 0
 	case sysExit:
 		exit(efi.Status(int32(a)))
 	case sysExitStatus:

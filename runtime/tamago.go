@@ -12,8 +12,6 @@ const (
 
 	smallestHeap = 24 << 20
 	largestHeap  = 1 << 30
-
-	sysSleep = sysExitStatus + 1
 )
 
 var heapStart, heapSize uintptr
@@ -40,13 +38,7 @@ func releaseBackEnd() {}
 
 func backHeap(uintptr) bool { return false }
 
-func handleSystemCall(f *frame) {
-	if f.rax == sysSleep {
-		sleep(int64(f.rdi))
-		return
-	}
-	f.rax = sharedSystemCall(f.rax, f.rdi, f.rsi, f.rdx)
-}
+func handleSystemCall(f *frame) { f.rax = sharedSystemCall(f.rax, f.rdi, f.rsi, f.rdx) }
 
 // raisePanic makes the faulting instruction seem to have called sigpanic.
 func raisePanic(f *frame, vector uintptr) {

@@ -56,7 +56,7 @@ func handleTrap(f *frame) (forGo bool) {
 			return false
 		}
 		// Firmware and children have always been able to read page zero.
-		if address < efi.PageSize && !inOwnImage(f.rip) && openPageZero() {
+		if address < efi.PageSize && !inOwnImage(f.rip) && pageZero.setOpen(true) {
 			return false
 		}
 	}

@@ -1,8 +1,8 @@
 package runtime
 
-// System code: Go relies on a fault to notice a nil dereference, but firmware
-// maps page zero. The firmware's own tables are changed, in place, so that
-// what it does to them meanwhile is kept.
+// System code: single pages that are unmapped so that touching them faults.
+// The firmware's own tables are changed, in place, so that what it does to
+// them meanwhile is kept.
 
 import (
 	"unsafe"
@@ -10,28 +10,42 @@ import (
 	"efiloader/runtime/efi"
 )
 
-var (
-	pageZeroEntry    uintptr // its address; 0 if the firmware has unmapped the page itself
-	pageZeroOpen     bool
-	pageZeroHeldOpen bool
+type pageGuard struct {
+	address uintptr
+	entry   uintptr // the address of its entry; 0 if the page was not mapped anyway
+	open    bool
 
 	// The large pages that were split to reach it, by level.
-	splitPages [4]struct {
+	splits [4]struct {
 		place uintptr
 		large pageEntry
 	}
+}
+
+var (
+	// Go relies on a fault to notice a nil dereference, but firmware maps page zero.
+	pageZero         pageGuard
+	pageZeroHeldOpen bool
 )
 
-func findPageZero() {
-	place := &pageEntry(readCR3()).table()[0]
+// guardPageZero closes the page again after other code has had it opened.
+func guardPageZero() {
+	if pageZero.open && !pageZeroHeldOpen {
+		pageZero.setOpen(false)
+	}
+}
+
+func (g *pageGuard) install() {
+	place := pageEntry(readCR3()).entryFor(g.address, pagingLevels())
 	for level := pagingLevels(); level > 1 && place.present(); level-- {
 		if *place&pageLarge != 0 {
-			splitPage(place, level)
+			g.split(place, level)
 		}
-		place = &place.table()[0]
+		place = place.entryFor(g.address, level-1)
 	}
 	if place.present() {
-		pageZeroEntry, pageZeroOpen = uintptr(unsafe.Pointer(place)), true
+		g.entry, g.open = uintptr(unsafe.Pointer(place)), true
+		g.setOpen(false)
 	}
 }
 
@@ -43,7 +57,7 @@ func piece(large pageEntry, level, i int) pageEntry {
 	return large + pageEntry(uintptr(i)*entrySpan(level-1))
 }
 
-func splitPage(place *pageEntry, level int) {
+func (g *pageGuard) split(place *pageEntry, level int) {
 	// The firmware's kind of memory, since the table stays if the firmware comes to use it.
 	address := mustAllocate(efi.BootServicesData, efi.PageSize, anyAddress)
 	if *place&pageLarge == 0 { // Protecting the new page made the firmware split this one.
@@ -54,39 +68,30 @@ func splitPage(place *pageEntry, level int) {
 	for i := range table {
 		table[i] = piece(*place, level, i)
 	}
-	splitPages[level].place, splitPages[level].large = uintptr(unsafe.Pointer(place)), *place
+	g.splits[level].place, g.splits[level].large = uintptr(unsafe.Pointer(place)), *place
 	storeProtected(place, pageEntry(address)|pagePresent|pageWritable)
 	writeCR3(readCR3())
 }
 
-func setPageZero(open bool) (changed bool) {
-	if pageZeroEntry == 0 || pageZeroOpen == open {
+func (g *pageGuard) setOpen(open bool) (changed bool) {
+	if g.entry == 0 || g.open == open {
 		return false
 	}
-	pageZeroOpen = open
-	entry := efi.At[pageEntry](pageZeroEntry)
+	g.open = open
+	entry := efi.At[pageEntry](g.entry)
 	if open {
 		storeProtected(entry, *entry|pagePresent)
 	} else {
 		storeProtected(entry, *entry&^pagePresent)
 	}
-	invalidatePage(0)
+	invalidatePage(g.address)
 	return true
 }
 
-func openPageZero() bool { return setPageZero(true) }
-func closePageZero()     { setPageZero(false) }
-
-// guardPageZero closes the page again after other code has had it opened.
-func guardPageZero() {
-	if pageZeroOpen && !pageZeroHeldOpen {
-		closePageZero()
-	}
-}
-
-func restorePageZero() {
-	openPageZero()
-	for level, split := range splitPages {
+// remove joins the large pages again, unless their pieces have come to differ.
+func (g *pageGuard) remove() {
+	g.setOpen(true)
+	for level, split := range g.splits {
 		if split.place == 0 {
 			continue
 		}

@@ -1,7 +1,7 @@
 // Package loadoptions finds an image's arguments in its LoadOptions.
-//
-// It allocates nothing, since it runs before Go has started.
 package loadoptions
+
+// Nothing in this file allocates, since it runs before Go has started.
 
 import (
 	"unicode/utf16"
