@@ -9,6 +9,7 @@ import (
 
 	"efiloader/command"
 	"efiloader/internal/options"
+	"efiloader/vfs"
 )
 
 // Option returns the row for --output. It refuses an empty name, which is what
@@ -40,7 +41,12 @@ func Stream(call *command.Call, name string, perm fs.FileMode, fill func(io.Writ
 	if name == "" {
 		return fill(call.Stdout)
 	}
-	draft, err := call.Dir.Create(name, perm)
+	return Replace(call.Dir, name, perm, fill)
+}
+
+// Replace is [Stream] for a file.
+func Replace(dir vfs.Dir, name string, perm fs.FileMode, fill func(io.Writer) error) error {
+	draft, err := dir.Create(name, perm)
 	if err != nil {
 		return err
 	}
@@ -58,3 +64,7 @@ func Write(call *command.Call, name string, perm fs.FileMode, data []byte) error
 		return err
 	})
 }
+
+// IsVolume reports whether dir follows the rules of a firmware volume: either
+// slash separates, and only what FAT can hold may be written.
+func IsVolume(dir vfs.Dir) bool { return dir.Resolve(`a\b`) == dir.Resolve("a/b") }

@@ -1,0 +1,5 @@
+//go:build !unix
+
+package machine
+
+func current() system { return firmware() }
