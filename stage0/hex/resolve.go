@@ -70,12 +70,12 @@ func (l *linker) fillField(r *reference) error {
 	end := r.offset + uint32(size)
 	value := l.address(l.offsets[r.label])
 	switch {
+	case r.form == aligned && l.architecture == target.ARMv7 && value&3 != 0:
+		return l.errorf(r.at, "label %s is at %#x, but after ^ it must be at a multiple of 4", l.quote(r), uint32(value))
 	case r.sigil == '$' || r.sigil == '&':
 		l.sawAddress = true
 	case r.form == fromBase:
 		value -= l.address(l.offsets[r.base])
-	case r.form == aligned && l.architecture == target.ARMv7 && value&3 != 0:
-		return l.errorf(r.at, "label %s is at %#x, but after ^ it must be at a multiple of 4", l.quote(r), uint32(value))
 	default:
 		value = l.displacement(value, l.address(end), r.form == aligned)
 	}

@@ -68,7 +68,7 @@ func (a *assembler) wordM0(l *lexer) error {
 }
 
 func parseM0Number(text []byte) (value int64, ok bool) {
-	radix, alphabet := int64(10), "-0123456789"
+	radix, alphabet := uint64(10), "-0123456789"
 	if len(text) > 1 && text[1] == 'x' {
 		radix, alphabet, text = 16, "0123456789ABCDEF", text[2:]
 	}

@@ -226,7 +226,7 @@ func (a *assembler) zeros(l *lexer, count int64) error {
 	if count < 0 {
 		return l.errorf("%s asks for a negative number of zero bytes", diag.Quote(l.token()))
 	}
-	digits := count * int64(a.Radix.Digits())
+	digits := min(count, MaxOutput) * int64(a.Radix.Digits())
 	err := a.checkRoom(l, digits)
 	for ; digits > 0 && err == nil; digits-- {
 		if a.out = append(a.out, '0'); len(a.out) >= flushSize {
