@@ -150,3 +150,12 @@ func (r *Runner) exit(operands []string) error {
 	}
 	return nil
 }
+
+// RunCommand runs call.Args as they are, be they one of the language's commands or any other.
+func RunCommand(call *command.Call) error {
+	r := New(call, syntax.Own)
+	if known, err := r.builtin(call.Args); known {
+		return errors.Join(err, r.out.flush())
+	}
+	return call.Start(call)
+}

@@ -19,14 +19,20 @@ var (
 	ErrNoScript = errors.New("no such script")
 )
 
-// An ExitError is a command that ended with a status, and has itself said why.
+// An ExitError is a command that failed by its own account, and has itself said why.
 type ExitError struct {
-	Name   string
-	Status command.Status
+	Name  string
+	Cause error // a [command.Status], or an error that wraps one
 }
 
-func (e *ExitError) Error() string { return e.Name + ": failed with " + e.Status.Error() }
-func (e *ExitError) Unwrap() error { return e.Status }
+func (e *ExitError) Unwrap() error { return e.Cause }
+
+func (e *ExitError) Error() string {
+	if status, bare := e.Cause.(command.Status); bare {
+		return e.Name + ": failed with " + status.Error()
+	}
+	return e.Name + ": " + e.Cause.Error()
+}
 
 // A Failure is a command that ended its script. If it had started a script
 // that failed, Cause holds that one's Failure.
@@ -68,7 +74,7 @@ func (f *Failure) Unwrap() []error { return []error{f.status, f.Cause} }
 
 // inner returns the failure of the script that the command had started, or nil.
 func (f *Failure) inner() *Failure {
-	inner, _ := errors.AsType[*Failure](f.Cause)
+	inner, _ := f.Cause.(*Failure)
 	return inner
 }
 

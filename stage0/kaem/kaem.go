@@ -71,7 +71,7 @@ func runKaem(call *command.Call) error {
 	err = runner.RunFile(script)
 	if failure, ok := err.(*interp.Failure); ok && !runner.Exited() {
 		if exit, ok := failure.Cause.(*interp.ExitError); ok {
-			fmt.Fprintf(call.Stderr, "Subprocess error %d\n", uint64(exit.Status))
+			fmt.Fprintf(call.Stderr, "Subprocess error %d\n", uint64(command.StatusOf(exit)))
 		}
 	}
 	return err
@@ -92,7 +92,7 @@ type starter struct {
 
 func (s *starter) run(call *command.Call) error {
 	if s.refuses {
-		return &interp.ExitError{Name: call.Args[0], Status: 1}
+		return &interp.ExitError{Name: call.Args[0], Cause: command.Status(1)}
 	}
 	err := s.start(call)
 	if s.showsStatus && !errors.Is(err, interp.ErrNoProgram) {
