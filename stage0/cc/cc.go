@@ -7,7 +7,6 @@ package cc
 
 import (
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 	"sync"
@@ -20,6 +19,7 @@ import (
 	"efiloader/stage0/cc/source"
 	"efiloader/stage0/cc/token"
 	"efiloader/stage0/cc/tree"
+	"efiloader/stage0/internal/output"
 )
 
 // MaxOutputBytes limits the text that one compilation makes.
@@ -34,7 +34,7 @@ type job struct {
 	macros         []string // NAME or NAME=value
 	maxString      int
 	preprocessOnly bool
-	warnings       source.Selection
+	warnings       verbosity
 
 	target     target
 	preprocess preprocess.Options
@@ -59,15 +59,11 @@ func (j *job) run(call *command.Call) error {
 	defer buffers.Put(buffer)
 
 	err = source.Catch(func() { *buffer = j.translate(context, files, (*buffer)[:0]) })
-	j.report(call.Stderr, context.Set)
+	j.warnings.report(call, context.Set)
 	if err != nil {
 		return err
 	}
-	if j.output == "" {
-		_, err = call.Stdout.Write(*buffer)
-		return err
-	}
-	return call.Dir.WriteFile(j.output, *buffer, 0o666)
+	return output.Write(call, j.output, 0o666, *buffer)
 }
 
 // outputPerInputByte is a little more than ordinary code needs.
@@ -114,17 +110,4 @@ func (j *job) translate(context *lex.Context, files []*source.File, buffer []byt
 		}
 	})
 	return generator.Finish()
-}
-
-func (j *job) report(w io.Writer, set *source.Set) {
-	if j.warnings.Limit == 0 {
-		return
-	}
-	shown, more := set.Warnings(j.warnings)
-	for _, warning := range shown {
-		fmt.Fprintln(w, warning)
-	}
-	if more > 0 {
-		fmt.Fprintf(w, "%d more warnings are not shown; --all-warnings shows them\n", more)
-	}
 }

@@ -3,7 +3,6 @@ package cc
 import (
 	"errors"
 	"fmt"
-	"math"
 	"strings"
 
 	"efiloader/command"
@@ -13,7 +12,7 @@ import (
 	"efiloader/stage0/cc/literal"
 	"efiloader/stage0/cc/parse"
 	"efiloader/stage0/cc/preprocess"
-	"efiloader/stage0/cc/source"
+	"efiloader/stage0/internal/output"
 )
 
 // M2Planet is the port of M2-Planet.
@@ -31,7 +30,7 @@ var M2Planet = options.Define("M2-Planet v1.13.1", command.Command{
   -g, --debug              leave the end of the image to blood-elf
   --bootstrap-mode         no preprocessor, and only what cc_amd64 can compile
   --max-string N           the limit on the length of a token (default: 4096)
-  --all-warnings           show every warning, also those in M2libc
+  --all-warnings           show every warning, also in the sources of stage0 itself
   --no-warnings            show none`,
 	Example: "M2-Planet --architecture amd64 -f hello.c -o hello.M1",
 	Run:     runM2Planet,
@@ -55,12 +54,12 @@ func standardMacros() []string {
 }
 
 func runM2Planet(call *command.Call) error {
-	j := job{macros: standardMacros(), maxString: defaultMaxString, warnings: source.Selection{Limit: diag.MaxWarnings}}
+	j := job{macros: standardMacros(), maxString: defaultMaxString}
 	var bootstrap bool
 	err := options.Parse(call,
 		options.List(&j.inputs, "-f", "--file"),
 		options.Operands(&j.inputs),
-		options.String(&j.output, "-o", "--output"),
+		output.Option(&j.output),
 		options.Value(j.setTarget, "-A", "--architecture"),
 		options.List(&j.macros, "-D"),
 		options.Flag(&j.preprocessOnly, "-E"),
@@ -69,8 +68,8 @@ func runM2Planet(call *command.Call) error {
 		options.Flag(&j.generate.Debug, "-g", "--debug"),
 		options.Flag(&bootstrap, "--bootstrap-mode"),
 		options.Value(j.setMaxString, "--max-string"),
-		options.Set(&j.warnings, source.Selection{Library: true, Limit: math.MaxInt}, "--all-warnings"),
-		options.Set(&j.warnings, source.Selection{}, "--no-warnings"),
+		options.Set(&j.warnings, allWarnings, "--all-warnings"),
+		options.Set(&j.warnings, noWarnings, "--no-warnings"),
 	)
 	if err != nil {
 		return err
@@ -105,17 +104,14 @@ func (j *job) setMaxString(text string) error {
 }
 
 func runCCAmd64(call *command.Call) error {
-	var files []string
-	if err := options.Parse(call, options.Operands(&files)); err != nil {
+	input, result, err := output.Operands(call)
+	if err != nil {
 		return err
 	}
-	if len(files) != 2 {
-		return options.Usagef("give one input and one output")
-	}
 	j := job{
-		inputs: files[:1], output: files[1],
+		inputs: []string{input}, output: result,
 		maxString:  defaultMaxString,
-		warnings:   source.Selection{Limit: diag.MaxWarnings},
+		warnings:   noWarnings,
 		preprocess: preprocess.Options{Bootstrap: true},
 		parse:      parse.Options{LibraryTypes: true},
 		generate:   amd64.Options{ForM0: true},

@@ -1,5 +1,5 @@
 // Package condition evaluates the expression of an #if or #elif, as M2-Planet
-// and M2-Mesoplanet do and, for comparison, as C does.
+// does and, for comparison, as C does.
 package condition
 
 import (
@@ -25,7 +25,7 @@ type Result struct {
 // Evaluate decides the condition made of tokens, which hold no blanks.
 func Evaluate(tokens []string, macros Macros) (Result, error) {
 	r := reader{tokens: tokens, macros: macros}
-	holds := r.dialectLevel(logical) != 0
+	holds := r.binary(logical) != 0
 	if holds && len(r.tokens) > 0 {
 		r.fail(fmt.Errorf("unexpected %s in the condition", diag.Quote(r.tokens[0])))
 	}
@@ -89,53 +89,39 @@ const (
 	arithmetic
 )
 
-// levels returns an operator's level in the dialect and its precedence in C, or zeros.
-func levels(operator string) (dialect, c int) {
+// levelOf is 0 for what is no binary operator.
+func levelOf(operator string) int {
 	switch operator {
-	case "||":
-		return logical, 1
-	case "&&":
-		return logical, 2
-	case "|":
-		return logical, 3
-	case "^":
-		return logical, 4
-	case "&":
-		return logical, 5
-	case "==", "!=":
-		return comparing, 6
-	case "<", "<=", ">", ">=":
-		return comparing, 7
-	case "<<", ">>":
-		return arithmetic, 8
-	case "+", "-":
-		return arithmetic, 9
-	case "*", "/", "%":
-		return arithmetic, 10
+	case "||", "&&", "|", "^", "&":
+		return logical
+	case "==", "!=", "<", "<=", ">", ">=":
+		return comparing
+	case "<<", ">>", "+", "-", "*", "/", "%":
+		return arithmetic
 	}
-	return 0, 0
+	return 0
 }
 
-func (r *reader) dialectLevel(level int) int64 {
+func (r *reader) binary(level int) int64 {
 	if level > arithmetic {
-		return r.dialectOperand()
+		return r.operand()
 	}
-	left := r.dialectLevel(level + 1)
-	if found, _ := levels(r.peek()); found != level {
+	left := r.binary(level + 1)
+	if levelOf(r.peek()) != level {
 		return left
 	}
 	r.enter()
 	defer r.leave()
 	operator := r.take()
-	right := r.dialectLevel(level)
+	right := r.binary(level)
 	if right == 0 && (operator == "/" || operator == "%") {
 		r.fail(errors.New("the condition divides by zero"))
 	}
 	return apply(operator, left, right)
 }
 
-// dialectOperand gives 0 for a token that it does not know, and leaves it unread.
-func (r *reader) dialectOperand() int64 {
+// operand gives 0 for a token that it does not know, and leaves it unread.
+func (r *reader) operand() int64 {
 	r.enter()
 	defer r.leave()
 	switch token := r.peek(); {
@@ -143,12 +129,12 @@ func (r *reader) dialectOperand() int64 {
 		r.fail(errors.New("the condition lacks an operand"))
 	case token[0] == '-':
 		r.take()
-		return -r.dialectOperand()
+		return -r.operand()
 	case token[0] == '!':
 		r.take()
-		return truth(r.dialectOperand() == 0)
+		return truth(r.operand() == 0)
 	case r.accept("("):
-		value := r.dialectLevel(logical)
+		value := r.binary(logical)
 		r.expect(")")
 		return value
 	case r.accept("defined"):

@@ -191,7 +191,8 @@ func (l *Lexer) lineComment(start int) int {
 	}
 	// M2-Mesoplanet marks each file that it pastes in.
 	if origin, found := bytes.CutPrefix(comment, []byte("// #FILENAME ")); found {
-		l.file.NoteOrigin(start, string(origin))
+		name, _, _ := bytes.Cut(origin, []byte(" "))
+		l.file.NoteOrigin(start, string(name))
 	}
 	return end
 }
@@ -208,7 +209,7 @@ func (l *Lexer) directive(start int) (sym token.Sym, class token.Class, end int)
 		return sym, token.Directive, end
 	}
 	line := l.restOfLine(end)
-	fields := bytes.Fields(line)
+	fields := bytes.FieldsFunc(line, func(r rune) bool { return r == ' ' || r == '\t' })
 	if len(fields) < 2 || fields[1][0]-'0' >= 10 {
 		l.Failf(l.pos(start), "#FILENAME needs a file name and a line number")
 	}

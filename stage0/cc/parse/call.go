@@ -21,6 +21,7 @@ func (p *parser) directCall(x *operand) {
 		p.noteIndirectCall()
 	}
 	x.becomes(p.tree.Add(tree.Node{Op: tree.Call, Sym: name.Sym, B: arguments}), callee.c, callee.history|p.factsOfType(callee.c))
+	x.variable = callee
 }
 
 func (p *parser) indirectCall(x *operand) {
@@ -96,7 +97,7 @@ func (p *parser) varargs(x *operand, name token.Token) {
 		p.noteEffect(list)
 	}
 	if size != p.options.WordSize {
-		p.Warnf(name.Pos, quirk.VariableArgument, "this moves on by %d bytes, but every argument takes %d; use int", size, p.options.WordSize)
+		p.Warnf(name.Pos, quirk.VariableArgument, "every argument takes %d bytes, but this moves on by %d; use int", p.options.WordSize, size)
 	}
 	x.node = p.tree.Add(node)
 }

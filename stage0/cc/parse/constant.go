@@ -7,6 +7,7 @@ import (
 
 	"efiloader/stage0/cc/literal"
 	"efiloader/stage0/cc/quirk"
+	"efiloader/stage0/cc/source"
 	"efiloader/stage0/cc/token"
 )
 
@@ -41,7 +42,8 @@ func (p *parser) constantTerm() int64 {
 	}
 	switch constant := p.lookup(p.tok.Sym).constant; {
 	case p.tok.Class == token.Number:
-		return sign * p.number()
+		value, _ := p.number()
+		return sign * value
 	case p.tok.Class == token.Character:
 		return sign * p.character()
 	case p.tok.Sym == token.Sizeof:
@@ -56,12 +58,13 @@ func (p *parser) constantTerm() int64 {
 	return 0
 }
 
-func (p *parser) number() int64 {
+// number also returns the warning, if any, that is only about the upper half of the value.
+func (p *parser) number() (value int64, upperHalf source.WarningID) {
 	t := p.take()
 	text := p.Symbols.Text(t.Sym)
-	value := literal.Number(text)
+	value = literal.Number(text)
 	if value > 0 || t.Sym == token.Zero {
-		return value
+		return value, 0
 	}
 	switch inC, ok := literal.NumberInC(string(text)); {
 	case !ok:
@@ -69,9 +72,12 @@ func (p *parser) number() int64 {
 	case inC != value && value == 0:
 		p.Warnf(t.Pos, quirk.Number, "%s is read as 0: the dialect has no suffixes, and only 0x and 0b as prefixes", p.quote(t.Sym))
 	case inC != value:
-		p.Warnf(t.Pos, quirk.Number, "%s is read as %d: a number has 32 bits and a sign", p.quote(t.Sym), value)
+		warning := p.Warnf(t.Pos, quirk.Number, "%s is read as %d: a number has 32 bits and a sign", p.quote(t.Sym), value)
+		if int32(inC) == int32(value) {
+			upperHalf = warning
+		}
 	}
-	return value
+	return value, upperHalf
 }
 
 func (p *parser) character() int64 {

@@ -135,7 +135,7 @@ func (p *parser) load(x *operand, by access) {
 	p.checkLoad(x, by)
 	x.node = p.tree.Add(tree.Node{Op: tree.Load, A: x.node, Type: scalar})
 	x.facts = x.facts&explained | p.factsOfType(x.c)
-	if x.variable != nil {
+	if x.variable != nil && x.variable.kind == localSymbol {
 		x.facts |= x.variable.history
 	}
 }
@@ -144,6 +144,9 @@ func (p *parser) load(x *operand, by access) {
 func (p *parser) follow(x *operand) {
 	p.noteReliedOn(x)
 	x.c, x.variable, x.doubt, x.path = x.c.target(), nil, 0, extendPath(x.path, token.Star)
+	if x.c == p.void.inC {
+		x.c = cType{}
+	}
 	if !x.is(explained) {
 		x.facts = place
 	}

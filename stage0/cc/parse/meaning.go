@@ -32,7 +32,7 @@ type operand struct {
 	node     tree.Ref
 	pos      source.Pos
 	c        cType
-	variable *symbol // if the operand is just that
+	variable *symbol // if the operand is just that, or a call of that function
 	path     uint32  // a hash of the variable and the members that it names, or 0
 	facts    facts
 
@@ -53,8 +53,9 @@ func (x *operand) explain() { x.c, x.facts = cType{}, explained }
 
 // evidence is gathered to tell whether the right side of && or || may be skipped unnoticed.
 type evidence struct {
-	effects       int      // stores, and calls of functions that have effects
-	indirectCalls int      //
+	effects       int // stores, and calls of functions that have effects
+	indirectCalls int
+	conjunctions  []conjunction
 	tested        []uint32 // paths compared with zero
 	reliedOn      []uint32 // paths that must not be zero
 }
@@ -82,10 +83,10 @@ func (p *parser) noteEffect(target *symbol) {
 	}
 }
 
-// remember narrows what is known of all the values of a local, or of a function's results.
+// remember narrows what is known of all the values of a variable, or of a function's results.
 func (s *symbol) remember(f facts) {
 	switch {
-	case s == nil || s.kind != localSymbol && s.kind != functionSymbol:
+	case s == nil || s.kind == parameterSymbol:
 	case s.assigned:
 		s.history &= f
 	default:
@@ -231,8 +232,7 @@ func (p *parser) checkScope(name token.Token, found *symbol) {
 
 // checkBinding is called after the operand of a prefix that binds tighter than a suffix.
 func (p *parser) checkBinding(x *operand, prefix string) {
-	switch p.tok.Sym {
-	case token.LeftBracket, token.Arrow, token.Dot, token.Increment, token.Decrement:
+	if next := suffixOf(p.tok.Sym); next != noSuffix && next != callSuffix {
 		p.Warnf(p.tok.Pos, quirk.PrefixBinding, "%s is not applied to the result of this %s, as it is in C; use parentheses or a variable", prefix, p.quote(p.tok.Sym))
 		x.explain()
 	}
@@ -255,8 +255,43 @@ func (p *parser) checkShortCircuit(operator token.Token, left, right mark) {
 	}
 }
 
+// A conjunction is a && that is harmless if some variables or functions only
+// ever give 0 or 1, which is known at the end of the program.
+type conjunction struct {
+	warning source.WarningID
+	sides   [2]*symbol // nil for a side that is 0 or 1 anyway
+}
+
+func (p *parser) checkConjunction(operator token.Token, x, y *operand) {
+	var c conjunction
+	canSettle := true
+	for i, side := range [...]*operand{x, y} {
+		if c.sides[i] = side.variable; side.variable == nil && !side.is(boolean|explained) {
+			canSettle = false
+		} else if p.factsOfType(side.c)&boolean != 0 {
+			c.sides[i] = nil
+		}
+	}
+	if canSettle && c.sides == [2]*symbol{} {
+		return
+	}
+	c.warning = p.Warnf(operator.Pos, quirk.BitwiseLogic, "&& is a bitwise and, so 1 && 2 is false; compare each side with 0")
+	if canSettle {
+		p.conjunctions = append(p.conjunctions, c)
+	}
+}
+
+func (p *parser) settleConjunctions() {
+	for _, c := range p.conjunctions {
+		if !slices.ContainsFunc(c.sides[:], func(s *symbol) bool { return s != nil && s.history&boolean == 0 }) {
+			p.Withdraw(c.warning)
+		}
+	}
+}
+
+// isUnsignedInC follows the usual compilers, whose int has 32 bits.
 func (p *parser) isUnsignedInC(c cType) bool {
-	return c.isInteger() && !c.base.signed && c.base.size == p.options.WordSize
+	return c.isInteger() && !c.base.signed && c.base.size >= 4 && c.base != p.void
 }
 
 func isComparison(operator token.Sym) bool {
@@ -300,9 +335,7 @@ func (p *parser) binaryMeaning(operator token.Token, x, y *operand) (cType, fact
 		}
 		return integer, boolean | natural
 	case token.AndAnd:
-		if common&boolean == 0 && !x.is(explained) && !y.is(explained) {
-			p.Warnf(operator.Pos, quirk.BitwiseLogic, "&& is a bitwise and, so 1 && 2 is false; compare each side with 0")
-		}
+		p.checkConjunction(operator, x, y)
 		return integer, boolean | natural
 	case token.OrOr:
 		if common&boolean == 0 {
@@ -318,9 +351,7 @@ func (p *parser) binaryMeaning(operator token.Token, x, y *operand) (cType, fact
 		}
 	case token.Slash, token.Percent:
 		p.noteReliedOn(y)
-	case token.ShiftLeft:
-		return p.arithmeticType(x.c, x.c), 0
-	case token.ShiftRight:
+	case token.ShiftLeft, token.ShiftRight:
 		return p.arithmeticType(x.c, x.c), x.facts & natural
 	case token.And:
 		p.applyMask(x, y)

@@ -50,11 +50,12 @@ type parser struct {
 	at     int
 	tokens Tokens
 
-	tree      tree.Tree
-	depth     int
-	typeDepth int
-	dataBytes int64
-	omitted   int
+	tree         tree.Tree
+	depth        int
+	typeDepth    int
+	dataBytes    int64
+	openSuffixes []suffix
+	omitted      int
 
 	types
 	names
@@ -75,6 +76,7 @@ func Program(context *lex.Context, tokens Tokens, options Options, emit func(*tr
 		p.tree.Reset()
 		p.topLevel()
 	}
+	p.settleConjunctions()
 }
 
 func (p *parser) next() {
@@ -131,16 +133,10 @@ func (p *parser) unexpected(wanted string) {
 		p.Failf(p.near(-1).Pos, "expected %s after this, but the input ends", wanted)
 	}
 	hint := p.hint()
-	if previous := p.near(-1); hint == "" && wanted == `";"` && !p.sameLine(previous.Pos, p.tok.Pos) {
+	if previous := p.near(-1); hint == "" && wanted == `";"` && !p.SameLine(previous.Pos, p.tok.Pos) {
 		p.Failf(previous.Pos, "expected %s after %s", wanted, p.quote(previous.Sym))
 	}
 	p.Failf(p.tok.Pos, "expected %s, not %s%s", wanted, p.quote(p.tok.Sym), hint)
-}
-
-func (p *parser) sameLine(a, b source.Pos) bool {
-	fileA, lineA := p.Line(a)
-	fileB, lineB := p.Line(b)
-	return fileA == fileB && lineA == lineB
 }
 
 // hint explains the tokens that are fine in C.
@@ -148,6 +144,10 @@ func (p *parser) hint() string {
 	switch p.tok.Sym {
 	case token.Question:
 		return "; this dialect has no ?: operator"
+	case token.LeftBracket, token.Arrow:
+		if p.near(-1).Sym == token.RightParen {
+			return "; in this dialect the result of a call through a pointer must go in a variable first"
+		}
 	case token.Comma:
 		return "; this dialect has no comma operator, and one member to a declaration"
 	case token.Float, token.Double, token.Volatile, token.Auto, token.Register:

@@ -35,7 +35,9 @@ func (p *parser) unary(x *operand, wantAddress bool) {
 	case token.Word:
 		p.word(x, wantAddress)
 	case token.Number:
-		p.constantOperand(x, tree.Number, p.number())
+		value, warning := p.number()
+		p.constantOperand(x, tree.Number, value)
+		p.doubtAbove(x, 4, warning)
 	case token.Character:
 		p.constantOperand(x, tree.Character, p.character())
 	case token.String:
@@ -74,11 +76,11 @@ func (p *parser) prefixOperator(x *operand, wantAddress bool) {
 		p.refuseInBootstrap(operator.Pos, "++ or -- before an operand")
 		p.next()
 		p.suffixed(x)
+		p.checkBinding(x, "the prefix")
 		p.step(x, tree.PrefixStep, operator)
 	case token.Minus:
 		p.next()
 		p.prefixed(x)
-		p.checkBinding(x, "the minus")
 		p.useValue(x)
 		p.finishPrefix(x, tree.Negate, before, 0)
 	case token.Tilde:
@@ -96,6 +98,7 @@ func (p *parser) prefixOperator(x *operand, wantAddress bool) {
 
 // finishPrefix promotes as if the operand before the prefix were its left side.
 func (p *parser) finishPrefix(x *operand, op tree.Op, before *dialectType, f facts) {
+	p.checkBinding(x, "the prefix")
 	p.carried = promote(p.carried, before)
 	x.becomes(p.tree.Add(tree.Node{Op: op, A: x.node}), p.arithmeticType(x.c, x.c), f|x.facts&explained)
 }
@@ -218,7 +221,7 @@ func (p *parser) locate(x *operand, s *symbol, cast declared) {
 	case s.inFrame():
 		x.variable = s
 	default:
-		x.facts |= padded
+		x.variable, x.facts = s, place|padded
 	}
 	if s.kind != functionSymbol {
 		p.carried = s.dialect

@@ -65,6 +65,55 @@ func withoutShortCircuit(operator token.Sym) token.Sym {
 	return operator
 }
 
+// A suffix is a kind of postfix operator. Their order matters to [suffixRun].
+type suffix uint8
+
+const (
+	noSuffix suffix = iota
+	indexSuffix
+	arrowSuffix
+	dotSuffix
+	stepSuffix
+	callSuffix
+)
+
+func suffixOf(sym token.Sym) suffix {
+	switch sym {
+	case token.LeftBracket:
+		return indexSuffix
+	case token.Arrow:
+		return arrowSuffix
+	case token.Dot:
+		return dotSuffix
+	case token.Increment, token.Decrement:
+		return stepSuffix
+	case token.LeftParen:
+		return callSuffix
+	}
+	return noSuffix
+}
+
+// A suffixRun is the suffixes of one operand. A call through a pointer ends it,
+// unless the next suffix can replace an earlier one that comes before it in order.
+type suffixRun struct {
+	stack *[]suffix // shared with the runs around this one
+	base  int
+}
+
+func (r suffixRun) admits(next suffix) bool {
+	open := *r.stack
+	if top := len(open) - 1; top >= r.base && open[top] == callSuffix {
+		for ; open[top] >= next; top-- {
+			if top == r.base {
+				return false
+			}
+		}
+		open = open[:top]
+	}
+	*r.stack = append(open, next)
+	return true
+}
+
 // meaning ranks what a name stands for by kind, not by scope.
 func (b *binding) meaning() *symbol {
 	switch {

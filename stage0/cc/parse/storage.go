@@ -14,11 +14,19 @@ func (p *parser) storage(s *symbol, name token.Token) tree.Ref {
 	} else if p.accept(token.Assign) {
 		node.A, _ = p.initialValue(s.dialect)
 	}
+	s.remember(p.factsOfInitialValue(node.A))
 	s.initialised, node.Value = node.A != 0, s.dialect.size*max(s.elements, 1)
 	if p.dataBytes += node.Value; p.dataBytes > MaxDataBytes {
 		p.Failf(name.Pos, "the variables of a program can take at most %d MiB", MaxDataBytes>>20)
 	}
 	return p.tree.Add(node)
+}
+
+func (p *parser) factsOfInitialValue(value tree.Ref) facts {
+	if n := p.tree.At(value); n.Op == tree.InitialInteger || n.Op == tree.Nothing {
+		return factsOfConstant(n.Value)
+	}
+	return 0
 }
 
 func (p *parser) arrayStorage(s *symbol) tree.Ref {
@@ -104,6 +112,7 @@ func (p *parser) initialPointer() tree.Node {
 	if target == nil {
 		p.Failf(name.Pos, "%s is not a function or a global variable", p.quote(name.Sym))
 	}
+	target.remember(0)
 	if p.checkScope(name, target); target.elements > 0 {
 		p.warnOfArrayPointer(name)
 	}

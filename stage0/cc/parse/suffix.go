@@ -9,25 +9,26 @@ import (
 
 // suffixed parses an operand with its prefixes and its suffixes.
 func (p *parser) suffixed(x *operand) {
-	p.prefixed(x)
-	p.suffixes(x)
+	if p.prefixed(x); suffixOf(p.tok.Sym) != noSuffix {
+		p.suffixes(x)
+	}
 }
 
 func (p *parser) suffixes(x *operand) {
-	for {
-		switch p.tok.Sym {
-		case token.LeftBracket:
+	run := suffixRun{stack: &p.openSuffixes, base: len(p.openSuffixes)}
+	for kind := suffixOf(p.tok.Sym); kind != noSuffix && run.admits(kind); kind = suffixOf(p.tok.Sym) {
+		switch kind {
+		case indexSuffix:
 			p.element(x)
-		case token.Arrow, token.Dot:
+		case arrowSuffix, dotSuffix:
 			p.member(x)
-		case token.Increment, token.Decrement:
+		case stepSuffix:
 			p.postfixStep(x)
-		case token.LeftParen:
+		case callSuffix:
 			p.indirectCall(x)
-		default:
-			return
 		}
 	}
+	p.openSuffixes = p.openSuffixes[:run.base]
 }
 
 // element leaves the type of the array carried, unless another index follows.
@@ -42,7 +43,7 @@ func (p *parser) element(x *operand) {
 	p.expect(token.RightBracket)
 
 	stride := p.stride(arrayType, bracket)
-	if !p.isZero(&index) && x.c.stars > 0 {
+	if !p.isZero(&index) && x.c.stars > 0 && x.c.target() != p.void.inC {
 		p.checkStride(x, stride, quirk.Stride, bracket)
 	}
 	p.follow(x)

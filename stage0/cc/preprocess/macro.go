@@ -146,7 +146,7 @@ func (p *Preprocessor) expand(use token.Token) token.Token {
 		return p.position(use)
 	}
 	if len(m.body) == 1 && !m.hasParameters && p.macro(m.body[0].Sym) == nil && m.body[0].Class != token.Directive {
-		return token.Token{Sym: m.body[0].Sym, Pos: use.Pos, Class: m.body[0].Class}
+		return p.moved(m.body[0], use)
 	}
 	depth := p.input.macros
 	if depth == MaxMacroDepth {
@@ -180,11 +180,18 @@ func (p *Preprocessor) placeAt(use token.Token, body []token.Token) []token.Toke
 		if t.Sym == token.LineMacro {
 			p.Warnf(use.Pos, quirk.LineMacro, "__LINE__ in %s gives the line of the definition, not this one", p.quote(use))
 		}
-		if !isPositional(t.Sym) {
-			placed[i].Pos = use.Pos
-		}
+		placed[i] = p.moved(t, use)
 	}
 	return placed
+}
+
+// moved leaves a number that may get a warning in its macro, so that it gets only one.
+func (p *Preprocessor) moved(t, use token.Token) token.Token {
+	doubtful := t.Class == token.Number && t.Sym != token.Zero && literal.Number(p.Symbols.Text(t.Sym)) <= 0
+	if !doubtful && !isPositional(t.Sym) {
+		t.Pos = use.Pos
+	}
+	return t
 }
 
 func (p *Preprocessor) spend(use token.Token, tokens int) {

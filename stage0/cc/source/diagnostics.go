@@ -39,21 +39,37 @@ func Catch(work func()) (err error) {
 	return nil
 }
 
-// A warning is formatted only if it is shown.
-type warning struct {
-	pos       Pos
-	quirk     quirk.Quirk
+// A Warning is formatted only if it is shown.
+type Warning struct {
+	Pos   Pos
+	Quirk quirk.Quirk
+
 	format    string
 	args      []any
 	withdrawn bool
 }
 
+// Message returns the text of the warning, without its place.
+func (w Warning) Message() string {
+	message := "warning: " + fmt.Sprintf(w.format, w.args...)
+	if w.Quirk == quirk.None {
+		return message
+	}
+	return message + " [" + string(w.Quirk) + "]"
+}
+
 // A WarningID names a recorded warning. Zero names none.
 type WarningID int32
 
+// MaxWarnings limits the warnings that are recorded.
+const MaxWarnings = 100_000
+
 // Warnf records a warning.
 func (s *Set) Warnf(pos Pos, q quirk.Quirk, format string, args ...any) WarningID {
-	s.warnings = append(s.warnings, warning{pos: pos, quirk: q, format: format, args: args})
+	if len(s.warnings) == MaxWarnings {
+		return 0
+	}
+	s.warnings = append(s.warnings, Warning{Pos: pos, Quirk: q, format: format, args: args})
 	return WarningID(len(s.warnings))
 }
 
@@ -64,42 +80,21 @@ func (s *Set) Withdraw(id WarningID) {
 	}
 }
 
-// A Selection says which warnings to show.
-type Selection struct {
-	Library bool // also those about the dialect in M2libc
-	Limit   int
-}
-
-// Warnings returns the selected warnings in the order of the source, with one
-// of a kind to a line, and the number that did not fit within the limit.
-func (s *Set) Warnings(selection Selection) (shown []string, more int) {
-	selected := slices.DeleteFunc(slices.Clone(s.warnings), func(w warning) bool {
-		return w.withdrawn || w.quirk != quirk.None && !selection.Library && s.inLibrary(w.pos)
-	})
-	slices.SortStableFunc(selected, func(a, b warning) int { return cmp.Compare(a.pos, b.pos) })
+// Warnings returns the warnings in the order of the source, with one of a kind to a line.
+func (s *Set) Warnings() (warnings []Warning) {
+	sorted := slices.DeleteFunc(slices.Clone(s.warnings), func(w Warning) bool { return w.withdrawn })
+	slices.SortStableFunc(sorted, func(a, b Warning) int { return cmp.Compare(a.Pos, b.Pos) })
 	var (
-		lastFile *File
-		lastLine int
+		previous Pos
 		onLine   []quirk.Quirk
 	)
-	for _, w := range selected {
-		file, offset := s.find(w.pos)
-		if line := file.Line(offset); file != lastFile || line != lastLine {
-			lastFile, lastLine, onLine = file, line, onLine[:0]
+	for _, w := range sorted {
+		if !s.SameLine(previous, w.Pos) {
+			onLine = onLine[:0]
 		}
-		if slices.Contains(onLine, w.quirk) {
-			continue
+		if previous = w.Pos; !slices.Contains(onLine, w.Quirk) {
+			onLine, warnings = append(onLine, w.Quirk), append(warnings, w)
 		}
-		onLine = append(onLine, w.quirk)
-		if len(shown) == selection.Limit {
-			more++
-			continue
-		}
-		message := "warning: " + fmt.Sprintf(w.format, w.args...)
-		if w.quirk != quirk.None {
-			message += " [" + string(w.quirk) + "]"
-		}
-		shown = append(shown, s.Describe(w.pos, message))
 	}
-	return shown, more
+	return warnings
 }

@@ -4,9 +4,7 @@ package source
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"sort"
-	"strings"
 
 	"efiloader/internal/diag"
 )
@@ -33,17 +31,17 @@ type renaming struct {
 	lineShift int
 }
 
-// An origin tells whether the text from offset on came from the C library.
+// An origin names the file that the text from offset on was copied from.
 type origin struct {
-	offset  int
-	library bool
+	offset int
+	name   string
 }
 
 // A Set is the source text of one compilation.
 type Set struct {
 	files    []*File
 	next     Pos
-	warnings []warning
+	warnings []Warning
 }
 
 // Add takes in the contents of a file.
@@ -73,9 +71,7 @@ func (f *File) Rename(offset int, name string, line int) {
 
 // NoteOrigin records that the text from offset on was copied from the named file.
 func (f *File) NoteOrigin(offset int, name string) {
-	folders := strings.FieldsFunc(name, func(r rune) bool { return r == '/' || r == '\\' })
-	library := slices.ContainsFunc(folders, func(folder string) bool { return strings.EqualFold(folder, "M2libc") })
-	f.origins = append(f.origins, origin{offset, library})
+	f.origins = append(f.origins, origin{offset, name})
 }
 
 func (s *Set) find(pos Pos) (file *File, offset int) {
@@ -93,13 +89,21 @@ func (s *Set) Line(pos Pos) (name string, line int) {
 	return file.renamings[i-1].name, file.Line(offset) + file.renamings[i-1].lineShift
 }
 
+// SameLine reports whether b comes after a on the same line.
+func (s *Set) SameLine(a, b Pos) bool {
+	file, offset := s.find(a)
+	end := offset + int(b-a)
+	return a <= b && end <= len(file.Text) && bytes.IndexByte(file.Text[offset:end], '\n') < 0
+}
+
 // EndsLine reports whether a newline stands at pos.
 func (s *Set) EndsLine(pos Pos) bool {
 	file, offset := s.find(pos)
 	return offset >= len(file.Text) || file.Text[offset] == '\n'
 }
 
-func (s *Set) inLibrary(pos Pos) bool {
+// Origin returns the name of the file in which the text at pos was written.
+func (s *Set) Origin(pos Pos) string {
 	file, offset := s.find(pos)
-	return file.origins[sort.Search(len(file.origins), func(i int) bool { return file.origins[i].offset > offset })-1].library
+	return file.origins[sort.Search(len(file.origins), func(i int) bool { return file.origins[i].offset > offset })-1].name
 }
