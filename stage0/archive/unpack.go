@@ -126,7 +126,7 @@ func damaged(input string, err error) error {
 // roomFor is the size that the named output can reach. A stream has no bound,
 // and a missing directory is left for the write to report.
 func roomFor(dir vfs.Dir, name string) int64 {
-	if info, err := dir.Stat(name); name == "" || err == nil && !info.Mode().IsRegular() {
+	if output.IsStream(dir, name) {
 		return math.MaxInt64
 	}
 	free, err := dir.Store.Free(path.Dir(dir.Resolve(name)))

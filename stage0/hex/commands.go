@@ -66,8 +66,8 @@ func runStage(call *command.Call, language language, base int32) error {
 	if err != nil {
 		return err
 	}
-	l := newLinker(call, config{language, target.X86, target.Format{Order: target.LittleEndian}, base})
-	if err := l.link([]string{input}); err != nil {
+	l, err := link(call, config{language, target.X86, target.Format{Order: target.LittleEndian}, base}, input)
+	if err != nil {
 		return err
 	}
 	return output.Write(call, name, 0o700, l.image)
@@ -93,16 +93,12 @@ func runHex2(call *command.Call) error {
 	if len(inputs) == 0 {
 		return options.Usagef("no input: name one with -f")
 	}
-	l := newLinker(call, c)
-	if err := l.link(inputs); err != nil {
+	l, err := link(call, c, inputs...)
+	if err != nil {
 		return err
 	}
 	l.warnOfDefaults()
-	if err := output.Write(call, name, 0o666, l.image); err != nil || name == "" || nonExecutable {
-		return err
-	}
-	// The output may be a device, whose mode is not ours to change.
-	if info, err := call.Dir.Stat(name); err != nil || !info.Mode().IsRegular() {
+	if err := output.Write(call, name, 0o666, l.image); err != nil || nonExecutable || output.IsStream(call.Dir, name) {
 		return err
 	}
 	return call.Dir.Chmod(name, 0o750)
@@ -127,9 +123,9 @@ func (l *linker) warnOfDefaults() {
 	}
 	// A PE image counts its addresses from wherever it is loaded.
 	if l.base == 0 && l.sawAddress && !bytes.HasPrefix(l.image, []byte("MZ")) {
-		fmt.Fprintln(l.warnings.Out, "hex2: warning: addresses count from 0; unless this is a ROM image, give --base-address")
+		fmt.Fprintln(l.in.Warnings.Out, "hex2: warning: addresses count from 0; unless this is a ROM image, give --base-address")
 	}
 	if l.Order == target.UnstatedOrder && l.architecture != target.PPC64LE && len(l.references) > 0 {
-		fmt.Fprintln(l.warnings.Out, "hex2: warning: references are big-endian by default; this architecture needs --little-endian")
+		fmt.Fprintln(l.in.Warnings.Out, "hex2: warning: references are big-endian by default; this architecture needs --little-endian")
 	}
 }

@@ -4,10 +4,9 @@ import (
 	"math"
 
 	"efiloader/command"
-	"efiloader/internal/diag"
 	"efiloader/stage0/internal/names"
+	"efiloader/stage0/internal/source"
 	"efiloader/stage0/internal/target"
-	"efiloader/vfs"
 )
 
 type language uint8
@@ -26,57 +25,44 @@ type config struct {
 	base int32
 }
 
-// A position is an offset in all the inputs, laid end to end.
-type position uint32
-
 const undefined = math.MaxUint32
 
 type linker struct {
 	config
-	dir      vfs.Dir
-	warnings diag.Warnings
-	classes  [256]class
-
-	sources []*source
-	buffer  []byte
-	start   position // of the text being parsed
+	in      *source.Reader
+	classes [256]class
 
 	image      []byte
 	labels     names.Table
 	offsets    []uint32 // in the image, or undefined, by label
 	references []reference
+	bases      []names.ID // one for each reference of the form fromBase
 	sawAddress bool
 
 	partial   partialByte
-	aligned   bool     // a "^" waits for its reference
-	quietTill position // stray characters before here have had their warning
+	aligned   bool            // a "^" waits for its reference
+	quietTill source.Position // stray characters before here have had their warning
 	words     wordState
 }
 
-func newLinker(call *command.Call, c config) *linker {
-	l := &linker{config: c, dir: call.Dir, warnings: diag.Warnings{Out: call.Stderr}}
-	l.classify()
-	return l
-}
-
-// link leaves the result in l.image.
-func (l *linker) link(inputs []string) error {
-	size, err := l.addSources(inputs)
+// link returns a linker whose image is complete.
+func link(call *command.Call, c config, inputs ...string) (*linker, error) {
+	in, err := source.New(call, inputs...)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// Assembled C has about these proportions.
-	l.image = make([]byte, 0, size/3)
-	l.references = make([]reference, 0, size/64)
-	for _, s := range l.sources {
-		if err := l.read(s); err != nil {
-			return err
-		}
-		if err := l.endFile(); err != nil {
-			return err
-		}
+	l := &linker{
+		config: c, in: in,
+		image:      make([]byte, 0, in.Size*3/10),
+		references: make([]reference, 0, in.Size/90),
 	}
-	return l.resolve()
+	l.labels.ReserveText(int(in.Size / 10))
+	l.classify()
+	if err := in.Each(l.parseFile); err != nil {
+		return nil, err
+	}
+	return l, l.resolve()
 }
 
 func (l *linker) label(name []byte) names.ID {

@@ -6,6 +6,7 @@ import (
 	"efiloader/internal/diag"
 	"efiloader/stage0/internal/names"
 	"efiloader/stage0/internal/scan"
+	"efiloader/stage0/internal/source"
 	"efiloader/stage0/internal/target"
 )
 
@@ -44,8 +45,21 @@ func (l *linker) classify() {
 type partialByte struct {
 	value  byte
 	digits int
-	at     position // of the first digit
-	warned bool     // since a run of digits last ended on a whole byte
+	at     source.Position // of the first digit
+	warned bool            // since a run of digits last ended on a whole byte
+}
+
+func (l *linker) parseFile() error {
+	for l.in.Advance(len(l.in.Text)) {
+		if err := l.parse(l.in.Text); err != nil {
+			return err
+		}
+	}
+	if p := l.partial; p.digits != 0 && !p.warned {
+		l.in.Warnf(p.at, "the file ends within this byte, which is dropped")
+	}
+	l.partial = partialByte{}
+	return l.endLiteral()
 }
 
 // parse takes whole lines.
@@ -62,7 +76,7 @@ func (l *linker) parse(text []byte) (err error) {
 		case comment:
 			i = scan.LineEnd(text, i)
 			if l.language == hex0 && scan.TextFollowsCR(text, i) {
-				err = l.errorf(l.start+position(i), scan.LoneCR)
+				err = l.in.Errorf(l.in.At(i), scan.LoneCR)
 			}
 		case marker:
 			i, err = l.marker(text, i)
@@ -104,7 +118,7 @@ func (l *linker) digits(text []byte, i int) int {
 	bits, perByte := l.Radix.Bits(), l.Radix.Digits()
 	for ; i < len(text) && l.classes[text[i]] < space; i++ {
 		if p.digits == 0 {
-			p.at = l.start + position(i)
+			p.at = l.in.At(i)
 		}
 		p.value = p.value<<bits | byte(l.classes[text[i]])
 		if p.digits++; p.digits == perByte {
@@ -120,27 +134,19 @@ func (l *linker) digits(text []byte, i int) int {
 		// Bits are often grouped by instruction field.
 	default:
 		p.warned = true
-		l.warnf(p.at, "this byte has %d of its %d digits, so the digits after it are shifted, or it is dropped", p.digits, perByte)
+		l.in.Warnf(p.at, "this byte has %d of its %d digits, so the digits after it are shifted, or it is dropped", p.digits, perByte)
 	}
 	return i
 }
 
 // warnOfStray warns once a line of what the originals skip in silence.
 func (l *linker) warnOfStray(text []byte, i int) {
-	if at := l.start + position(i); at >= l.quietTill && !l.warnings.Full() {
-		l.quietTill = l.start + position(scan.LineEnd(text, i))
+	if at := l.in.At(i); at >= l.quietTill && !l.in.Warnings.Full() {
+		l.quietTill = l.in.At(scan.LineEnd(text, i))
 		_, size := utf8.DecodeRune(text[i:])
-		l.warnf(at, "%s is ignored, but the %s digits around it still count; a comment starts with # or ;",
+		l.in.Warnf(at, "%s is ignored, but the %s digits around it still count; a comment starts with # or ;",
 			diag.Quote(text[i:i+size]), l.Radix)
 	}
-}
-
-func (l *linker) endFile() error {
-	if p := l.partial; p.digits != 0 && !p.warned {
-		l.warnf(p.at, "the file ends within this byte, which is dropped")
-	}
-	l.partial = partialByte{}
-	return l.endLiteral()
 }
 
 // marker takes the label, reference or directive at i, and returns its end.
@@ -150,7 +156,7 @@ func (l *linker) marker(text []byte, i int) (end int, err error) {
 			return 0, err
 		}
 	}
-	sigil, at := text[i], l.start+position(i)
+	sigil, at := text[i], l.in.At(i)
 	switch sigil {
 	case '^':
 		l.aligned = true
@@ -166,7 +172,7 @@ func (l *linker) marker(text []byte, i int) (end int, err error) {
 	if l.language != hex1 {
 		end = scan.LabelEnd(text, i+1)
 	} else if end = i + 2; end > len(text) {
-		return 0, l.errorf(at, "the file ends before the label's name")
+		return 0, l.in.Errorf(at, "the file ends before the label's name")
 	}
 	label := l.label(text[i+1 : end])
 	if sigil == ':' {
@@ -181,7 +187,7 @@ func (l *linker) marker(text []byte, i int) (end int, err error) {
 		if l.language != hex1 && end < len(text) && text[end] == '>' {
 			start := end + 1
 			end = scan.LabelEnd(text, start)
-			r.form, r.base = fromBase, l.label(text[start:end])
+			r.form, l.bases = fromBase, append(l.bases, l.label(text[start:end]))
 		} else if l.aligned {
 			r.form, l.aligned = aligned, false
 		}

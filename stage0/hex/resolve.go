@@ -3,16 +3,17 @@ package hex
 import (
 	"efiloader/internal/diag"
 	"efiloader/stage0/internal/names"
+	"efiloader/stage0/internal/source"
 	"efiloader/stage0/internal/target"
 )
 
 // A reference is a place in the image that waits for a label's address.
 type reference struct {
-	at          position
-	offset      uint32 // in the image
-	label, base names.ID
-	sigil       byte
-	form        form
+	at     source.Position
+	offset uint32 // in the image
+	label  names.ID
+	sigil  byte
+	form   form
 }
 
 type form uint8
@@ -42,8 +43,8 @@ func (l *linker) resolve() error {
 		if l.offsets[r.label] == undefined {
 			return l.undefinedLabel(r.label, r.at+1)
 		}
-		if r.form == fromBase && l.offsets[r.base] == undefined {
-			return l.undefinedLabel(r.base, r.at+2+position(len(l.labels.Name(r.label))))
+		if r.form == fromBase && l.offsets[l.bases[0]] == undefined {
+			return l.undefinedLabel(l.bases[0], r.at+2+source.Position(len(l.labels.Name(r.label))))
 		}
 		var err error
 		if r.form == immediate {
@@ -54,15 +55,18 @@ func (l *linker) resolve() error {
 		if err != nil {
 			return err
 		}
+		if r.form == fromBase {
+			l.bases = l.bases[1:]
+		}
 	}
 	l.applyMasks()
 	return nil
 }
 
-func (l *linker) undefinedLabel(label names.ID, at position) error {
+func (l *linker) undefinedLabel(label names.ID, at source.Position) error {
 	name := string(l.labels.Name(label))
 	defined := l.labels.Strings(func(id names.ID) bool { return l.offsets[id] != undefined })
-	return l.errorf(at, "undefined label %s%s", diag.Quote(name), diag.DidYouMean(name, defined))
+	return l.in.Errorf(at, "undefined label %s%s", diag.Quote(name), diag.DidYouMean(name, defined))
 }
 
 func (l *linker) fillField(r *reference) error {
@@ -71,11 +75,11 @@ func (l *linker) fillField(r *reference) error {
 	value := l.address(l.offsets[r.label])
 	switch {
 	case r.form == aligned && l.architecture == target.ARMv7 && value&3 != 0:
-		return l.errorf(r.at, "label %s is at %#x, but after ^ it must be at a multiple of 4", l.quote(r), uint32(value))
+		return l.in.Errorf(r.at, "label %s is at %#x, but after ^ it must be at a multiple of 4", l.quote(r), uint32(value))
 	case r.sigil == '$' || r.sigil == '&':
 		l.sawAddress = true
 	case r.form == fromBase:
-		value -= l.address(l.offsets[r.base])
+		value -= l.address(l.offsets[l.bases[0]])
 	default:
 		value = l.displacement(value, l.address(end), r.form == aligned)
 	}
@@ -125,10 +129,10 @@ func (l *linker) checkRange(r *reference, value int32, size int) error {
 	}
 	const format = "the %s of label %s is %d, but %c holds %d to %d"
 	if l.language == hex2Zero {
-		l.warnf(r.at, format, kind, l.quote(r), value, r.sigil, lowest, highest)
+		l.in.Warnf(r.at, format, kind, l.quote(r), value, r.sigil, lowest, highest)
 		return nil
 	}
-	return l.errorf(r.at, format, kind, l.quote(r), value, r.sigil, lowest, highest)
+	return l.in.Errorf(r.at, format, kind, l.quote(r), value, r.sigil, lowest, highest)
 }
 
 func (l *linker) quote(r *reference) string { return diag.Quote(l.labels.Name(r.label)) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"efiloader/stage0/internal/names"
+	"efiloader/stage0/internal/source"
 	"efiloader/stage0/internal/target"
 )
 
@@ -17,7 +18,7 @@ type wordState struct {
 	gaps  []gap // in order, and never adjacent
 
 	inLiteral     bool
-	literalAt     position
+	literalAt     source.Position
 	literalOffset int
 }
 
@@ -39,7 +40,7 @@ func (w *wordState) addMask(offset, bits uint32) {
 }
 
 // beginLiteral lets the digits after a "." go to the image like any others.
-func (l *linker) beginLiteral(at position) {
+func (l *linker) beginLiteral(at source.Position) {
 	l.words.inLiteral, l.words.literalAt, l.words.literalOffset = true, at, len(l.image)
 }
 
@@ -52,7 +53,7 @@ func (l *linker) endLiteral() error {
 	w.inLiteral = false
 	literal := l.image[w.literalOffset:]
 	if len(literal) < 4 {
-		return l.errorf(w.literalAt, `"." needs 4 bytes of digits, but has %d`, len(literal))
+		return l.in.Errorf(w.literalAt, `"." needs 4 bytes of digits, but has %d`, len(literal))
 	}
 	bits := binary.BigEndian.Uint32(literal)
 	if l.Order == target.LittleEndian {
@@ -78,7 +79,7 @@ func (l *linker) fillImmediate(r *reference) error {
 		bits, reach = target.ImmediateJ(distance), 1<<20
 	}
 	if reach != 0 && (distance < -reach || distance >= reach || distance&1 != 0) {
-		return l.errorf(r.at, "the distance of label %s is %d, but %c holds even numbers from %d to %d",
+		return l.in.Errorf(r.at, "the distance of label %s is %d, but %c holds even numbers from %d to %d",
 			l.quote(r), distance, r.sigil, -reach, reach-2)
 	}
 	l.words.addMask(r.offset, bits)

@@ -3,13 +3,12 @@
 package m1
 
 import (
-	"bytes"
 	"io"
 
 	"efiloader/command"
-	"efiloader/internal/diag"
 	"efiloader/internal/options"
 	"efiloader/stage0/internal/output"
+	"efiloader/stage0/internal/source"
 	"efiloader/stage0/internal/target"
 )
 
@@ -41,14 +40,11 @@ func runM0(call *command.Call) error {
 	if err != nil {
 		return err
 	}
-	file, err := diag.Read(call.Dir, input)
-	if err != nil {
+	a := assembler{lexer: lexer{isM0: true}, Format: target.Format{Order: target.LittleEndian}}
+	if a.in, err = source.New(call, input); err != nil {
 		return err
 	}
-	a := assembler{warnings: diag.Warnings{Out: call.Stderr}, Format: target.Format{Order: target.LittleEndian}}
-	return output.Stream(call, name, 0o600, func(w io.Writer) error {
-		return a.assemble(w, []*diag.File{file}, a.translateM0)
-	})
+	return output.Whole(call, name, 0o600, func(w io.Writer) error { return a.assemble(w, a.translateM0) })
 }
 
 func runM1(call *command.Call) error {
@@ -56,7 +52,7 @@ func runM1(call *command.Call) error {
 		inputs []string
 		name   string
 	)
-	a := assembler{warnings: diag.Warnings{Out: call.Stderr}}
+	var a assembler
 	err := options.Parse(call, append(a.Options(),
 		options.List(&inputs, "-f", "--file"),
 		output.Option(&name),
@@ -68,20 +64,8 @@ func runM1(call *command.Call) error {
 	if len(inputs) == 0 {
 		return options.Usagef("no input: name one with -f")
 	}
-	files := make([]*diag.File, len(inputs))
-	for i, input := range inputs {
-		if files[i], err = diag.Read(call.Dir, input); err != nil {
-			return err
-		}
-	}
-	if name != "" {
-		return output.Stream(call, name, 0o666, func(w io.Writer) error { return a.assembleM1(w, files) })
-	}
-	// What has gone to standard output cannot be taken back after an error.
-	var whole bytes.Buffer
-	if err := a.assembleM1(&whole, files); err != nil {
+	if a.in, err = source.New(call, inputs...); err != nil {
 		return err
 	}
-	_, err = whole.WriteTo(call.Stdout)
-	return err
+	return a.assembleM1(func(fill func(io.Writer) error) error { return output.Whole(call, name, 0o666, fill) })
 }

@@ -3,104 +3,95 @@ package m1
 import (
 	"bytes"
 
-	"efiloader/internal/diag"
 	"efiloader/stage0/internal/scan"
+	"efiloader/stage0/internal/source"
 )
-
-const defineKeyword = "DEFINE"
 
 type kind uint8
 
 const (
-	endOfFile kind = iota
+	endOfFile kind = iota // or a fault, if lexer.err is set
 	word
+	keyword    // DEFINE
 	rawString  // 'text'
 	byteString // "text"
-	fault      // see lexer.err
 )
 
-// A lexer steps through the tokens of one file.
+// A lexer steps through the tokens of one file. The text of a token lasts
+// only until the next one is read.
 type lexer struct {
-	file   *diag.File
-	text   []byte
-	isCRLF bool
-	isM0   bool // only LF ends a comment, and a definition may span lines
+	in   *source.Reader
+	isM0 bool // only LF ends a comment, and a definition may span lines
 
-	start, end int  // of the token, with its quotes
+	start, end int  // of the token in the window, with its quotes
 	broke      bool // a line ended between the token and the one before
 	err        error
 }
 
-func newLexer(file *diag.File) *lexer {
-	firstLine, _, _ := bytes.Cut(file.Text, []byte("\n"))
-	return &lexer{file: file, text: file.Text, isCRLF: bytes.HasSuffix(firstLine, []byte("\r"))}
-}
-
-func (l *lexer) token() []byte    { return l.text[l.start:l.end] }
-func (l *lexer) contents() []byte { return l.text[l.start+1 : l.end-1] }
+func (l *lexer) token() []byte    { return l.in.Text[l.start:l.end] }
+func (l *lexer) contents() []byte { return l.in.Text[l.start+1 : l.end-1] }
 
 func (l *lexer) errorf(format string, args ...any) error {
-	return l.file.Errorf(l.start, format, args...)
+	return l.in.Errorf(l.in.At(l.start), format, args...)
 }
 
+func (l *lexer) warnf(format string, args ...any) { l.in.Warnf(l.in.At(l.start), format, args...) }
+
 func (l *lexer) next() kind {
-	text := l.text
 	l.broke = false
-	for i := l.end; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == ' ' || c == '\t':
-		case c == '\n' || c == '\r':
-			l.broke = true
-		case c == '#' || c == ';':
-			i = scan.LineEnd(text, i)
-			l.broke = true
-			if l.isM0 && scan.TextFollowsCR(text, i) {
-				l.err = l.file.Errorf(i, scan.LoneCR)
-				return fault
+	for {
+		text := l.in.Text
+		for i := l.end; i < len(text); i++ {
+			switch c := text[i]; c {
+			case ' ', '\t':
+			case '\n', '\r':
+				l.broke = true
+			case '#', ';':
+				i, l.broke = scan.LineEnd(text, i), true
+				if l.isM0 && scan.TextFollowsCR(text, i) {
+					l.err = l.in.Errorf(l.in.At(i), scan.LoneCR)
+					return endOfFile
+				}
+			case '"', '\'':
+				return l.quoted(i)
+			default:
+				l.start, l.end = i, scan.WordEnd(text, i)
+				if string(text[i:l.end]) == "DEFINE" {
+					return keyword
+				}
+				return word
 			}
-		case c == '"' || c == '\'':
-			return l.quoted(i)
-		default:
-			l.start, l.end = i, scan.WordEnd(text, i)
-			return word
 		}
+		if !l.in.Advance(len(text)) {
+			return endOfFile
+		}
+		l.start, l.end = 0, 0
 	}
-	l.start, l.end = len(text), len(text)
-	return endOfFile
 }
 
 func (l *lexer) quoted(start int) kind {
-	quote := l.text[start]
-	length := bytes.IndexByte(l.text[start+1:], quote)
-	l.start, l.end = start, start+length+2
-	switch {
-	case length < 0:
-		l.err = l.errorf("unterminated string: no closing %c", quote)
-		return fault
-	case quote == '"':
+	quote := l.in.Text[start]
+	for l.start = start; ; l.start = 0 {
+		if length := bytes.IndexByte(l.in.Text[l.start+1:], quote); length >= 0 {
+			l.end = l.start + length + 2
+			break
+		}
+		if !l.in.Advance(l.start) {
+			l.err = l.errorf("unterminated string: no closing %c", quote)
+			return endOfFile
+		}
+	}
+	if quote == '"' {
 		return byteString
 	}
 	return rawString
 }
 
-// definition reads the two tokens after a DEFINE.
-func (l *lexer) definition() (name, value []byte, err error) {
-	keyword := l.start
-	for _, part := range [...]*[]byte{&name, &value} {
-		switch kind := l.next(); {
-		case kind == fault:
-			return nil, nil, l.err
-		case kind == endOfFile, l.broke && !l.isM0:
-			return nil, nil, l.file.Errorf(keyword, "DEFINE needs a name and a value on its line")
-		case kind == word:
-			*part = l.token()
-		case part == &name:
-			return nil, nil, l.errorf("the name in a DEFINE cannot be quoted")
-		case l.isM0:
-			*part = l.text[l.start : l.end-1] // M0 keeps the opening quote.
-		default:
-			*part = l.contents()
-		}
+// operand steps to the name or the value of the DEFINE at a position.
+func (l *lexer) operand(define source.Position) (kind, error) {
+	kind := l.next()
+	if l.err == nil && (kind == endOfFile || l.broke && !l.isM0) {
+		return kind, l.in.Errorf(define, "DEFINE needs a name and a value on its line")
 	}
-	return name, value, nil
+	return kind, l.err
 }

@@ -8,35 +8,27 @@ import (
 )
 
 // translateM0 writes a token a line. A definition acts on what follows it.
-func (a *assembler) translateM0(l *lexer) (err error) {
-	l.isM0 = true
+func (a *assembler) translateM0() (err error) {
 	for err == nil {
-		switch l.next() {
+		switch a.next() {
 		case endOfFile:
-			return nil
-		case fault:
-			return l.err
+			return a.err
 		case rawString:
-			a.out = append(a.out, l.contents()...)
+			a.out = append(a.out, a.contents()...)
 		case byteString:
-			err = a.appendString(l, "")
+			err = a.appendString()
+		case keyword:
+			err = a.define()
+			continue
 		case word:
-			token := l.token()
-			if string(token) == defineKeyword {
-				var name, value []byte
-				if name, value, err = l.definition(); err == nil {
-					a.define(name, value)
-				}
-				continue
-			}
-			if id, ok := a.macros.Find(token); ok {
-				a.out = append(a.out, a.values[id]...)
+			if macro, ok := a.macros.Find(a.token()); ok {
+				a.appendValue(macro)
 			} else {
-				err = a.wordM0(l)
+				err = a.wordM0()
 			}
 		}
 		if a.out = append(a.out, '\n'); len(a.out) >= flushSize && err == nil {
-			err = a.flush(l)
+			err = a.flush()
 		}
 	}
 	return err
@@ -44,24 +36,24 @@ func (a *assembler) translateM0(l *lexer) (err error) {
 
 // wordM0 translates a word that is no macro. M0 takes any first character for
 // the sigil of a number, and passes on all that it does not understand.
-func (a *assembler) wordM0(l *lexer) error {
-	token := l.token()
+func (a *assembler) wordM0() error {
+	token := a.token()
 	sigil, digits := token[0], token[1:]
 	value, ok := parseM0Number(digits)
 	switch startsWithZero := len(digits) > 0 && digits[0] == '0'; {
 	case startsWithZero && !ok:
-		return l.errorf("malformed number %s; M0 takes 10, -10 or 0xA, with upper-case digits", diag.Quote(token))
+		return a.errorf("malformed number %s; M0 takes 10, -10 or 0xA, with upper-case digits", diag.Quote(token))
 	case value == 0 && !startsWithZero:
 		a.out = append(a.out, token...)
 	case sigil == '%':
-		a.appendNumber(l, value, 4)
+		a.appendNumber(value, 4)
 	case sigil == '@':
-		a.appendNumber(l, value, 2)
+		a.appendNumber(value, 2)
 	default:
 		start := len(a.out)
-		a.appendNumber(l, value, 1)
+		a.appendNumber(value, 1)
 		if written := a.out[start:]; sigil != '!' && !bytes.Equal(written, token) {
-			a.warnf(l, "M0 reads %s as a number with the sigil %c, and writes the one byte %s", diag.Quote(token), sigil, written)
+			a.warnf("M0 reads %s as a number with the sigil %c, and writes the one byte %s", diag.Quote(token), sigil, written)
 		}
 	}
 	return nil

@@ -2,7 +2,7 @@ package m1
 
 import (
 	"bytes"
-	"fmt"
+	"errors"
 	"io"
 
 	"efiloader/internal/diag"
@@ -19,103 +19,98 @@ const (
 	paid      separator = 1 // the file before has ended its last line
 )
 
-func (a *assembler) assembleM1(w io.Writer, files []*diag.File) error {
-	for _, file := range files {
-		if err := a.collect(newLexer(file)); err != nil {
+var errLateDefinition = errors.New("a definition follows a word that it may change")
+
+// assembleM1 calls deliver with a function that fills the output, and again if that fails.
+//
+// The last definition of a name counts everywhere. Nearly every program has
+// all its definitions first, and then one pass is enough. If that pass meets
+// a late one, or an error that a late one could cure, the definitions are
+// collected and the translation starts afresh.
+func (a *assembler) assembleM1(deliver func(fill func(io.Writer) error) error) error {
+	var warnings bytes.Buffer
+	stderr := a.in.Warnings.Out
+	defer warnings.WriteTo(stderr)
+	fill := func(w io.Writer) error {
+		warnings.Reset()
+		a.in.Warnings, a.pending = diag.Warnings{Out: &warnings}, atStart
+		if err := a.assemble(w, a.translateM1); err != nil || a.pending != atStart {
 			return err
 		}
+		return a.errorf("there is nothing to assemble")
 	}
-	if err := a.assemble(w, files, a.translateM1); err != nil {
+	err := deliver(fill)
+	if _, inSource := errors.AsType[*diag.Error](err); !inSource && err != errLateDefinition {
 		return err
 	}
-	if a.pending == atStart {
-		return fmt.Errorf("%s: there is nothing to assemble", files[len(files)-1].Name)
+	if err := a.eachFile(a.collect); err != nil {
+		return err
 	}
-	return nil
+	a.collected = true
+	return deliver(fill)
 }
 
-// collect records a file's definitions ahead of all translation, since the
-// last one of a name counts everywhere. Most files have none, or have them
-// all at the top, so it stops where no more can follow.
-func (a *assembler) collect(l *lexer) error {
-	for last := lastKeyword(l.text); l.end <= last; {
-		switch kind := l.next(); {
-		case kind == fault:
-			return l.err
-		case kind == word && string(l.token()) == defineKeyword:
-			name, value, err := l.definition()
-			if err != nil {
-				return err
-			}
-			a.define(name, value)
+func (a *assembler) collect() (err error) {
+	for err == nil {
+		switch a.next() {
+		case endOfFile:
+			return a.err
+		case keyword:
+			err = a.define()
 		}
 	}
-	return nil
-}
-
-// lastKeyword is bytes.LastIndex for DEFINE, but looks at only every sixth
-// byte until it meets one of those letters.
-func lastKeyword(text []byte) int {
-	const size = len(defineKeyword)
-	const letters uint64 = 1<<('D'-'@') | 1<<('E'-'@') | 1<<('F'-'@') | 1<<('I'-'@') | 1<<('N'-'@')
-	for i := len(text) - 1; i >= 0; i -= size {
-		if letters>>(text[i]-'@')&1 == 0 {
-			continue
-		}
-		for start := min(i, len(text)-size); start > i-size && start >= 0; start-- {
-			if string(text[start:start+size]) == defineKeyword {
-				return start
-			}
-		}
-	}
-	return -1
+	return err
 }
 
 // translateM1 keeps the lines of the input, less the empty ones.
-func (a *assembler) translateM1(l *lexer) (err error) {
+func (a *assembler) translateM1() (err error) {
 	for err == nil {
-		kind := l.next()
+		kind := a.next()
 		switch {
-		case kind == fault:
-			return l.err
 		case kind == endOfFile:
 			if a.pending == sameLine || a.pending == lineBreak {
 				a.out, a.pending = append(a.out, '\n'), paid
 			}
-			return nil
-		case kind == word && string(l.token()) == defineKeyword:
+			return a.err
+		case kind == keyword && a.begun && !a.collected:
+			return errLateDefinition
+		case kind == keyword:
 			if a.pending != paid {
 				a.pending = lineBreak
 			}
-			_, _, err = l.definition()
+			err = a.define()
 			continue
-		case a.pending == lineBreak, a.pending == sameLine && l.broke:
+		case a.pending == lineBreak, a.pending == sameLine && a.broke:
 			a.out = append(a.out, '\n')
 		case a.pending == sameLine:
 			a.out = append(a.out, ' ')
 		}
 		a.pending = sameLine
 
-		if kind == rawString {
-			a.out = append(a.out, l.contents()...)
-		} else if kind == byteString {
-			err = a.stringM1(l)
-		} else if id, ok := a.macros.Find(l.token()); ok {
-			a.out = append(a.out, a.values[id]...)
-		} else {
-			err = a.wordM1(l)
+		switch kind {
+		case rawString:
+			a.out = append(a.out, a.contents()...)
+		case byteString:
+			err = a.stringM1()
+		case word:
+			a.begun = true
+			if macro, ok := a.macros.Find(a.token()); ok {
+				a.appendValue(macro)
+			} else {
+				err = a.wordM1()
+			}
 		}
 		if len(a.out) >= flushSize && err == nil {
-			err = a.flush(l)
+			err = a.flush()
 		}
 	}
 	return err
 }
 
-func (a *assembler) stringM1(l *lexer) error {
-	err := a.appendString(l, " ")
+func (a *assembler) stringM1() error {
+	err := a.appendString()
 	if a.architecture == target.Knight && a.Radix == target.Hex {
-		for size := len(l.contents()) + 1; size%4 != 0; size++ {
+		for size := len(a.contents()) + 1; size%4 != 0; size++ {
 			a.out = append(a.out, "00"...)
 		}
 	}
@@ -123,8 +118,8 @@ func (a *assembler) stringM1(l *lexer) error {
 }
 
 // wordM1 translates a word that is no macro.
-func (a *assembler) wordM1(l *lexer) error {
-	token := l.token()
+func (a *assembler) wordM1() error {
+	token := a.token()
 	sigil, digits := token[0], token[1:]
 	switch sigil {
 	case '!', '@', '$', '~', '%', '&', '<':
@@ -137,7 +132,7 @@ func (a *assembler) wordM1(l *lexer) error {
 		return nil
 	default:
 		if a.architecture != target.Knight {
-			return a.unknownWord(l)
+			return a.unknownWord()
 		}
 		sigil, digits = '$', token // A bare number has the size and range of "$".
 	}
@@ -145,33 +140,33 @@ func (a *assembler) wordM1(l *lexer) error {
 	value, ok := target.ParseNumber(digits)
 	switch startsWithZero := len(digits) > 0 && digits[0] == '0'; {
 	case startsWithZero && !ok:
-		return l.errorf("malformed number %s; %s", diag.Quote(token), target.NumberSyntax)
+		return a.errorf("malformed number %s; %s", diag.Quote(token), target.NumberSyntax)
 	case value == 0 && !startsWithZero && len(digits) == len(token):
-		return a.unknownWord(l)
+		return a.unknownWord()
 	case value == 0 && (!startsWithZero || sigil == '<'):
 		a.out = append(a.out, token...)
 		return nil
 	case sigil == '<':
-		return a.zeros(l, value)
+		return a.zeros(value)
 	case a.architecture == target.RISCV:
-		a.numberRISCV(l, sigil, value)
+		a.numberRISCV(sigil, value)
 		return nil
 	}
-	return a.number(l, sigil, value)
+	return a.number(sigil, value)
 }
 
-func (a *assembler) unknownWord(l *lexer) error {
-	token := l.token()
+func (a *assembler) unknownWord() error {
+	token := a.token()
 	hint := diag.DidYouMean(string(token), a.macros.Strings(nil))
-	if bytes.EqualFold(token, []byte(defineKeyword)) {
+	if bytes.EqualFold(token, []byte("DEFINE")) {
 		hint = "; write DEFINE in upper case"
 	} else if hint == "" && len(bytes.TrimLeft(token, "0123456789ABCDEFabcdef")) == 0 {
 		hint = "; put hex digits in single quotes"
 	}
-	return l.errorf("undefined macro %s%s", diag.Quote(token), hint)
+	return a.errorf("undefined macro %s%s", diag.Quote(token), hint)
 }
 
-func (a *assembler) number(l *lexer, sigil byte, value int64) error {
+func (a *assembler) number(sigil byte, value int64) error {
 	// The original's ranges are wider than the fields by one at each end.
 	var size int
 	var lowest, highest int32
@@ -185,22 +180,22 @@ func (a *assembler) number(l *lexer, sigil byte, value int64) error {
 	case '~':
 		size, lowest, highest = 3, -8388609, 8388608
 	default:
-		a.appendNumber(l, value, 4)
+		a.appendNumber(value, 4)
 		return nil
 	}
 	if target.Fits(value, 4) {
 		value = int64(int32(value)) // 0xFFFFFFFF is a way to write -1.
 	}
 	if value < int64(lowest) || value > int64(highest) {
-		return l.errorf("%s is out of range: this field takes %d to %d", diag.Quote(l.token()), lowest+1, min(highest, 1<<(8*size)-1))
+		return a.errorf("%s is out of range: this field takes %d to %d", diag.Quote(a.token()), lowest+1, min(highest, 1<<(8*size)-1))
 	}
-	a.appendNumber(l, value, size)
+	a.appendNumber(value, size)
 	return nil
 }
 
 // numberRISCV writes an immediate as a "." mask for hex2. Cutting is no fault
 // there: a large number is split between "~" and another instruction.
-func (a *assembler) numberRISCV(l *lexer, sigil byte, value int64) {
+func (a *assembler) numberRISCV(sigil byte, value int64) {
 	var mask uint32
 	switch sigil {
 	case '!':
@@ -210,27 +205,27 @@ func (a *assembler) numberRISCV(l *lexer, sigil byte, value int64) {
 	case '~':
 		mask = target.ImmediateU(int32(value))
 	case '$':
-		a.appendNumber(l, value, 2)
+		a.appendNumber(value, 2)
 		return
 	default:
-		a.appendNumber(l, value, 4)
+		a.appendNumber(value, 4)
 		return
 	}
 	if !target.Fits(value, 4) {
-		a.warnOfCut(l, 4)
+		a.warnOfCut(4)
 	}
 	a.out = a.AppendNumber(append(a.out, '.'), int32(mask), 4)
 }
 
-func (a *assembler) zeros(l *lexer, count int64) error {
+func (a *assembler) zeros(count int64) error {
 	if count < 0 {
-		return l.errorf("%s asks for a negative number of zero bytes", diag.Quote(l.token()))
+		return a.errorf("%s asks for a negative number of zero bytes", diag.Quote(a.token()))
 	}
 	digits := min(count, MaxOutput) * int64(a.Radix.Digits())
-	err := a.checkRoom(l, digits)
+	err := a.checkRoom(digits)
 	for ; digits > 0 && err == nil; digits-- {
 		if a.out = append(a.out, '0'); len(a.out) >= flushSize {
-			err = a.flush(l)
+			err = a.flush()
 		}
 	}
 	return err

@@ -1,8 +1,8 @@
 // Package names numbers the distinct labels or macros of a program.
 //
 // A built-in map would do, but looking names up is most of an assembler's
-// work: this table is about twice as fast, and holds nothing that the
-// collector has to scan.
+// work: this table makes no call or allocation for a name, and holds nothing
+// that the collector has to scan.
 package names
 
 import (
@@ -29,6 +29,9 @@ type slot struct {
 
 const firstSlots = 1024
 
+// ReserveText makes room for names of a total size.
+func (t *Table) ReserveText(size int) { t.text = Reserve(t.text, size) }
+
 // Len is the number of names.
 func (t *Table) Len() int { return max(len(t.ends)-1, 0) }
 
@@ -54,7 +57,7 @@ func (t *Table) Add(name []byte) (id ID, added bool) {
 		return place.id, false
 	}
 	*place = slot{hash, ID(t.Len())}
-	t.text = append(Reserve(t.text, len(name)), name...)
+	t.text = append(Reserve(t.text, len(name)+wordSize), name...)
 	t.ends = append(t.ends, uint32(len(t.text)))
 	return place.id, true
 }
@@ -72,29 +75,58 @@ func (t *Table) Strings(keep func(ID) bool) iter.Seq[string] {
 }
 
 // probe returns the slot that holds name, or the empty one where it belongs.
+// It makes no calls, which are dear under emulation.
 func (t *Table) probe(name []byte) (place *slot, hash uint32) {
-	const multiplier = 0x9E3779B97F4A7C15
-	sum := uint64(len(name))
-	var last uint64
-	if len(name) >= 8 {
-		last = binary.LittleEndian.Uint64(name[len(name)-8:])
-		for rest := name; len(rest) > 8; rest = rest[8:] {
-			high, low := bits.Mul64(sum^binary.LittleEndian.Uint64(rest), multiplier)
-			sum = high ^ low
-		}
-	} else {
-		for _, c := range name {
-			last = last<<8 | uint64(c)
-		}
+	if cap(name) < wordSize {
+		var padded [wordSize]byte
+		name = padded[:copy(padded[:], name)]
 	}
-	high, low := bits.Mul64(sum^last, multiplier)
-	hash = uint32(high^low>>32) | 1<<31
+	sum, last := uint64(len(name))*multiplier, lastWord(name)
+	for i := 0; i+wordSize < len(name); i += wordSize {
+		sum = mix(sum ^ word(name, i))
+	}
+	hash = uint32(mix(sum^last)>>32) | 1<<31
+search:
 	for i := hash; ; i++ {
 		place = &t.slots[i&uint32(len(t.slots)-1)]
-		if place.hash == 0 || place.hash == hash && string(t.Name(place.id)) == string(name) {
+		if place.hash == 0 {
 			return place, hash
 		}
+		if place.hash != hash {
+			continue
+		}
+		held := t.Name(place.id)
+		if len(held) != len(name) || lastWord(held) != last {
+			continue
+		}
+		for i := 0; i+wordSize < len(name); i += wordSize {
+			if word(held, i) != word(name, i) {
+				continue search
+			}
+		}
+		return place, hash
 	}
+}
+
+const (
+	wordSize   = 8
+	multiplier = 0x9E3779B97F4A7C15
+)
+
+func mix(x uint64) uint64 {
+	high, low := bits.Mul64(x, multiplier)
+	return high ^ low
+}
+
+func word(name []byte, i int) uint64 { return binary.LittleEndian.Uint64(name[i : i+wordSize]) }
+
+// lastWord returns the last 8 bytes of name, or all of a shorter one, whose
+// capacity must still be 8.
+func lastWord(name []byte) uint64 {
+	if len(name) >= wordSize {
+		return word(name, len(name)-wordSize)
+	}
+	return word(name, 0) & (1<<(8*len(name)&63) - 1)
 }
 
 func (t *Table) grow() {

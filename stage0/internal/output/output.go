@@ -3,6 +3,7 @@
 package output
 
 import (
+	"bytes"
 	"errors"
 	"io"
 	"io/fs"
@@ -44,6 +45,18 @@ func Stream(call *command.Call, name string, perm fs.FileMode, fill func(io.Writ
 	return Replace(call.Dir, name, perm, fill)
 }
 
+// Whole is [Stream], but even a stream gets nothing unless fill succeeds.
+func Whole(call *command.Call, name string, perm fs.FileMode, fill func(io.Writer) error) error {
+	if !IsStream(call.Dir, name) {
+		return Replace(call.Dir, name, perm, fill)
+	}
+	var data bytes.Buffer
+	if err := fill(&data); err != nil {
+		return err
+	}
+	return Write(call, name, perm, data.Bytes())
+}
+
 // Replace is [Stream] for a file.
 func Replace(dir vfs.Dir, name string, perm fs.FileMode, fill func(io.Writer) error) error {
 	draft, err := dir.Create(name, perm)
@@ -63,6 +76,13 @@ func Write(call *command.Call, name string, perm fs.FileMode, data []byte) error
 		_, err := w.Write(data)
 		return err
 	})
+}
+
+// IsStream reports whether an output is standard output, a pipe or a device:
+// it has no size or mode of ours, and a write cannot be taken back.
+func IsStream(dir vfs.Dir, name string) bool {
+	info, err := dir.Stat(name)
+	return name == "" || err == nil && !info.Mode().IsRegular()
 }
 
 // IsVolume reports whether dir follows the rules of a firmware volume: either

@@ -1,8 +1,8 @@
 package target
 
 import (
-"math"
-"math/bits"
+	"math"
+	"math/bits"
 )
 
 // NumberSyntax tells a user what [ParseNumber] takes.
