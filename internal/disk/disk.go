@@ -48,7 +48,7 @@ func Temporary(volume Volume) (Image, error) {
 		return Image{}, err
 	}
 	image := Image{file}
-	if err := image.Build(volume); err != nil {
+	if err := image.build(volume); err != nil {
 		file.Close()
 		return Image{}, err
 	}
@@ -71,9 +71,9 @@ func Anonymous(data []byte) (*os.File, error) {
 	return file, nil
 }
 
-// Build fills an empty file with a sparse image. The bytes depend only on the
+// build fills an empty file with a sparse image. The bytes depend only on the
 // volume's names, contents and options.
-func (image Image) Build(volume Volume) error {
+func (image Image) build(volume Volume) error {
 	root, err := scan(volume)
 	if err != nil {
 		return err

@@ -10,6 +10,8 @@ import (
 
 // The layouts are those of the UEFI specification, chapter 5.
 
+const gptSignature = "EFI PART"
+
 type guid [16]byte
 
 // C12A7328-F81F-11D2-BA4B-00A0C93EC93B, with its first three fields little-endian.
@@ -63,7 +65,7 @@ func writeGPT(disk io.WriterAt, volumeSize int64, seed []byte) error {
 
 	header := func(self, other, tableAt uint64) []byte {
 		h := gptHeader{
-			Signature: [8]byte([]byte("EFI PART")), Revision: 1 << 16, Size: uint32(binary.Size(gptHeader{})),
+			Signature: [8]byte([]byte(gptSignature)), Revision: 1 << 16, Size: uint32(binary.Size(gptHeader{})),
 			Self: self, Other: other, FirstUsable: 2 + tableSectors, LastUsable: last - 1 - tableSectors,
 			Disk:  guidFrom(seed),
 			Table: tableAt, Entries: uint32(len(entries)), EntrySize: uint32(binary.Size(gptEntry{})), TableCRC: crc32.ChecksumIEEE(table),

@@ -144,9 +144,17 @@ func (m *markers) obey(marker string) {
 	if marker != "start" {
 		m.verdict, m.output = marker, io.Discard
 	} else if !m.running {
+		io.WriteString(m.output, "\r\n") // the marker has moved the firmware's cursor
 		m.running, m.output = true, m.app
 		close(m.started)
 	}
+}
+
+// seen reports whether the launcher has said anything.
+func (m *markers) seen() bool {
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
+	return m.running || m.verdict != ""
 }
 
 // release shows text that only looked like the start of a marker.

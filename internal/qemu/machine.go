@@ -127,6 +127,9 @@ func (c *commandLine) addFlash(name, mode string) {
 	c.add("-drive", "if=pflash,format=raw,"+mode+"=on,file.filename="+strings.ReplaceAll(name, ",", ",,"))
 }
 
+// firstBootIndex leaves 0 to the kernel.
+const firstBootIndex = 1
+
 func (c *commandLine) addDisk(index int, disk Disk) {
 	id := "disk" + strconv.Itoa(index)
 	// The host's cache outlives QEMU, so "unsafe" loses nothing that the guest wrote.
@@ -166,9 +169,9 @@ func (c *commandLine) addDisk(index int, disk Disk) {
 		device = "nvme,serial=" + id
 	}
 	// The firmware connects only disks that are in the boot order.
-	order := index + 1
+	order := firstBootIndex + 1 + index
 	if disk.Boot {
-		order = 0
+		order = firstBootIndex
 	}
 	c.add("-device", fmt.Sprintf("%s,drive=%s,bootindex=%d", device, id, order))
 }
