@@ -13,6 +13,7 @@ import (
 	"efiloader/stage0/kaem"
 	"efiloader/stage0/m1"
 	"efiloader/stage0/machine"
+	"efiloader/stage0/mesoplanet"
 )
 
 // Ports returns every port, roughly in the order in which a bootstrap builds the originals.
@@ -28,6 +29,7 @@ func Ports() command.Ports {
 		{Command: m1.M1, Stages: []string{"M1-0", "M1-1"}},
 		{Command: hex.Hex2, Stages: []string{"hex2-1", "hex2-2"}},
 		{Command: kaem.Kaem, Check: command.SamePrograms},
+		{Command: mesoplanet.Command},
 		{Command: bloodelf.Command, Stages: []string{"blood-elf-0"}},
 		{Command: machine.Command},
 	}
