@@ -98,15 +98,22 @@ func (f *Failure) findIn(s *script) int {
 	if bytes.HasPrefix(s.file.Text, old.file.Text[:f.start]) {
 		return f.start
 	}
-	// With as many commands as before, words were replaced, and each has kept its rank.
 	before, after := commandsOf(old), commandsOf(s)
+	if i := onlyOne(after, f.source); i >= 0 && onlyOne(before, f.source) >= 0 {
+		return after[i].start
+	}
+	// With as many commands as before, words were replaced, and each has kept its rank.
 	if len(before) == len(after) {
 		return after[slices.IndexFunc(before, func(c located) bool { return c.start == f.start })].start
 	}
-	isOther := func(c located) bool { return c.source != f.source }
-	before, after = slices.DeleteFunc(before, isOther), slices.DeleteFunc(after, isOther)
-	if len(before) == 1 && len(after) == 1 {
-		return after[0].start
+	return -1
+}
+
+// onlyOne returns the index of the one command that is written as source, or -1.
+func onlyOne(commands []located, source string) int {
+	matches := func(c located) bool { return c.source == source }
+	if i := slices.IndexFunc(commands, matches); !slices.ContainsFunc(commands[i+1:], matches) {
+		return i
 	}
 	return -1
 }
