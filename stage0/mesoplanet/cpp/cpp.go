@@ -93,6 +93,8 @@ type source struct {
 	outerConditionals int
 	// drift is how far the original's line count has run ahead: one for each include.
 	drift int
+	// afterLineComment is the start of the line that follows the latest // comment.
+	afterLineComment int
 }
 
 func (p *Preprocessor) run(file *diag.File, listedName string) error {
@@ -102,7 +104,7 @@ func (p *Preprocessor) run(file *diag.File, listedName string) error {
 	if zero := bytes.IndexByte(file.Text, 0); zero >= 0 {
 		return file.Errorf(zero, "a zero byte; this is not C source")
 	}
-	s := &source{File: file, listedName: listedName, outerConditionals: len(p.conditionals)}
+	s := &source{File: file, listedName: listedName, outerConditionals: len(p.conditionals), afterLineComment: -1}
 	if need := len(file.Text); need > cap(p.out)-len(p.out) {
 		p.out = slices.Grow(p.out, max(need, len(p.out), 32<<10))
 	}
@@ -159,7 +161,10 @@ func (p *Preprocessor) text(s *source) error {
 		case isWordByte(c):
 			start := i
 			i = wordEnd(text, i+1)
-			if !p.macros.mayHave(c, i-start) || p.macros.lookup(text[start:i]) == nil || p.config.Style == Dump {
+			if !p.macros.mayHave(c, i-start) {
+				continue
+			}
+			if m := p.macros.lookup(text[start:i]); m == nil || m.echoed || p.config.Style == Dump {
 				continue
 			}
 			p.out = append(p.out, text[copied:start]...)
@@ -178,6 +183,9 @@ func (p *Preprocessor) text(s *source) error {
 			end := commentEnd(text, i)
 			if end < 0 {
 				return s.Errorf(i, "this comment is never closed")
+			}
+			if end > i && text[i+1] == '/' {
+				s.afterLineComment = end + 1
 			}
 			i = max(end, i+1)
 		case c == '#' && startsLine(text, i):

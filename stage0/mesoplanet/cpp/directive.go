@@ -14,12 +14,15 @@ type line struct {
 	name       string
 	operands   []token
 	start, end int // the end is before the line feed
-	indented   bool
+	// overlooked marks a line that the original leaves to the compiler, since it
+	// is indented or follows a // comment. A listing does too, where that is safe.
+	overlooked bool
 }
 
 // readDirective reads the line whose "#" is at s.pos. Its operands last until the next call.
 func (p *Preprocessor) readDirective(s *source) (line, error) {
-	l := line{start: s.pos, end: s.pos + 1, indented: s.pos > 0 && s.Text[s.pos-1] != '\n'}
+	l := line{start: s.pos, end: s.pos + 1}
+	l.overlooked = p.config.Style == Listing && (s.pos == s.afterLineComment || s.pos > 0 && s.Text[s.pos-1] != '\n')
 	tokens := p.lineTokens[:0]
 	for l.end < len(s.Text) && s.Text[l.end] != '\n' {
 		if s.Text[l.end] == '/' && commentEnd(s.Text, l.end) < 0 {
@@ -70,10 +73,19 @@ func (p *Preprocessor) obey(s *source, l line) error {
 	}
 	switch l.name {
 	case "define":
-		return p.define(l.operands)
+		name, m, err := parseDefinition(l.operands)
+		if err != nil {
+			return err
+		}
+		m.echoed = l.overlooked && !m.isFunction && p.macros.lookup(name) == nil && !slices.ContainsFunc(m.body, token.isName)
+		p.undefine(name)
+		p.macros.define(string(name), m)
+		if m.echoed {
+			p.out, s.pos = append(p.out, '#'), l.start+1
+		}
 	case "undef":
 		name, err := macroName(l)
-		delete(p.macros.byName, string(name))
+		p.undefine(name)
 		return err
 	case "error":
 		return fmt.Errorf("#error %s", spell(l.operands))
@@ -89,6 +101,13 @@ func (p *Preprocessor) obey(s *source, l line) error {
 			diag.Quote(l.name), diag.DidYouMean(l.name, slices.Values(known)))
 	}
 	return nil
+}
+
+func (p *Preprocessor) undefine(name []byte) {
+	if m := p.macros.lookup(name); m != nil && m.echoed {
+		p.out = append(append(p.out, "#undef "...), name...)
+	}
+	delete(p.macros.byName, string(name))
 }
 
 func macroName(l line) ([]byte, error) {
@@ -108,8 +127,7 @@ type conditional struct {
 
 	// The rest is for the layout of a listing.
 	shown bool // the current branch is written out
-	// echoed marks a conditional that is written out whole, for the compiler to
-	// settle again: the original does not see an indented directive.
+	// echoed marks a conditional that is written out whole, for the compiler to settle again.
 	echoed bool
 	// dropped marks one that was opened in dropped text, and leaves no lines.
 	dropped bool
@@ -132,7 +150,7 @@ func (p *Preprocessor) openConditional(s *source, l line) (err error) {
 			return err
 		}
 		c.settled = c.live
-		c.echoed = p.config.Style == Listing && l.indented && !slices.ContainsFunc(l.operands, func(t token) bool {
+		c.echoed = l.overlooked && !slices.ContainsFunc(l.operands, func(t token) bool {
 			return p.macros.lookup(t.text) != nil
 		})
 		c.shown = c.live || c.echoed

@@ -39,7 +39,7 @@ func (p *Preprocessor) include(s *source, l line) error {
 	if err != nil && p.live() {
 		return s.Errorf(l.start, "%w", err)
 	}
-	if file != nil {
+	if file != nil && !p.config.NoIncludes {
 		p.includeDepth++
 		err := p.run(file, spelling)
 		if p.includeDepth--; err != nil {

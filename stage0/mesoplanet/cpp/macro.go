@@ -15,6 +15,8 @@ type macro struct {
 	isVariadic bool // the last parameter takes all further arguments
 	// isFlag makes the macro 1 in a condition, whatever its body.
 	isFlag bool
+	// echoed marks a constant that a listing leaves to the compiler.
+	echoed bool
 	// active is set while its expansion is read.
 	active bool
 }
@@ -48,33 +50,31 @@ func (p *Preprocessor) Define(definition string) error {
 	for text, i := []byte(name+" "+body), 0; i < len(text); i += len(tokens[len(tokens)-1].text) {
 		tokens = append(tokens, lex(text, i))
 	}
-	if err := p.define(tokens); err != nil {
+	defined, m, err := parseDefinition(tokens)
+	if err != nil {
 		return err
 	}
-	p.macros.lookup(skipSpace(tokens)[0].text).isFlag = !hasBody
+	m.isFlag = !hasBody
+	p.macros.define(string(defined), m)
 	return nil
 }
 
-func (p *Preprocessor) define(tokens []token) (err error) {
+func parseDefinition(tokens []token) (name []byte, m *macro, err error) {
 	tokens = skipSpace(tokens)
 	if len(tokens) == 0 || !tokens[0].isName() || tokens[0].is("defined") {
-		return errors.New("a macro needs a name")
+		return nil, nil, errors.New("a macro needs a name")
 	}
-	name, tokens := tokens[0].text, tokens[1:]
-	m := &macro{isFunction: len(tokens) > 0 && tokens[0].is("(")}
+	name, tokens = tokens[0].text, tokens[1:]
+	m = &macro{isFunction: len(tokens) > 0 && tokens[0].is("(")}
 	var parameters map[string]int32
 	if m.isFunction {
 		if parameters, tokens, err = m.readParameters(tokens[1:]); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
 	// A listing keeps the tabs around a body, as the original does.
 	tokens = trim(tokens, func(t token) bool { return t.kind == space && !t.is("\t") })
-	if err := m.readBody(tokens, parameters); err != nil {
-		return err
-	}
-	p.macros.define(string(name), m)
-	return nil
+	return name, m, m.readBody(tokens, parameters)
 }
 
 func (m *macro) readParameters(tokens []token) (indexes map[string]int32, rest []token, err error) {
