@@ -69,10 +69,8 @@ func shellArguments(parameters *efi.ShellParameters) wordList {
 }
 
 func optionArguments(image *efi.LoadedImage) wordList {
-	var line, name loadoptions.Text
-	if image.LoadOptions != 0 {
-		line = loadoptions.CommandLine(efi.SliceAt[byte](image.LoadOptions, uintptr(image.LoadOptionsSize)))
-	}
+	line := loadoptions.CommandLine(image.Options())
+	var name loadoptions.Text
 	if node := efi.At[efi.DevicePathNode](image.FilePath); node != nil && node.Type == efi.MediaDevicePath && node.SubType == efi.MediaFilePath {
 		name = efi.SliceAt[byte](image.FilePath, uintptr(node.Length))[unsafe.Sizeof(*node):]
 	}

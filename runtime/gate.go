@@ -104,6 +104,9 @@ func callFirmware(fn efi.Func, args ...uintptr) efi.Status
 
 func callbackStubs() uintptr
 
+// failedAbort is the address of an invalid instruction.
+func failedAbort() uintptr
+
 const maxCallbacks = 256
 
 var (
@@ -143,12 +146,17 @@ func (c *Caller) Arg(n uintptr) uintptr {
 func (c *Caller) PC() uintptr { return c.rip }
 
 // Abort makes the caller exit the running image, whose handle must be given,
-// in place of continuing. StartImage then returns status.
+// in place of continuing. StartImage then returns status. If that image is not
+// the running one, a [Fault] with AbortFailed follows.
 func (c *Caller) Abort(image efi.Handle, status efi.Status) {
+	// The firmware insists on the priority that the image was started at.
+	Call(bootServices().RaiseTPL, efi.TPLHighLevel)
+	Call(bootServices().RestoreTPL, efi.TPLApplication)
 	c.rip = uintptr(bootServices().Exit)
 	c.rcx, c.rdx, c.r8, c.r9 = uintptr(image), uintptr(status), 0, 0
 	// The caller's own stack pointer may be what went wrong.
 	c.rsp = trapStacks + trapStackSize - homeAreaSize - wordSize
+	*efi.At[uintptr](c.rsp) = failedAbort()
 	c.rflags = c.rflags&^(flagTrap|flagDirection) | flagInterrupt
 }
 

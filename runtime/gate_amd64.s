@@ -26,6 +26,14 @@ TEXT ·vectorStubs(SB), NOSPLIT, $0-8
 	MOVQ AX, ret+0(FP)
 	RET
 
+TEXT invalid<>(SB), NOSPLIT|NOFRAME, $0
+	UD2
+
+TEXT ·failedAbort(SB), NOSPLIT, $0-8
+	LEAQ invalid<>(SB), AX
+	MOVQ AX, ret+0(FP)
+	RET
+
 // CALL_MICROSOFT calls R12 with the CX arguments at SI, on the stack below
 // DI, with interrupts enabled. It leaves SP there.
 #define CALL_MICROSOFT \

@@ -26,6 +26,9 @@ var (
 	// Go relies on a fault to notice a nil dereference, but firmware maps page zero.
 	pageZero         pageGuard
 	pageZeroHeldOpen bool
+
+	// A child that recurses without end must not run into our tables.
+	stackEnd pageGuard
 )
 
 // guardPageZero closes the page again after other code has had it opened.
@@ -36,8 +39,8 @@ func guardPageZero() {
 }
 
 func (g *pageGuard) install() {
-	place := pageEntry(readCR3()).entryFor(g.address, pagingLevels())
-	for level := pagingLevels(); level > 1 && place.present(); level-- {
+	place := pageEntry(readCR3()).entryFor(g.address, PagingLevels())
+	for level := PagingLevels(); level > 1 && place.present(); level-- {
 		if *place&pageLarge != 0 {
 			g.split(place, level)
 		}

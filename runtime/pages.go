@@ -24,11 +24,14 @@ func tryAllocate(kind efi.MemoryType, size, limit uintptr) uintptr {
 }
 
 func mustAllocate(kind efi.MemoryType, size, limit uintptr) uintptr {
-	address := tryAllocate(kind, size, limit)
-	if address == 0 {
-		fatal("out of memory: the firmware has no pages left", efi.OutOfResources)
+	for {
+		if address := tryAllocate(kind, size, limit); address != 0 {
+			return address
+		}
+		if !spendOne() {
+			fatal("out of memory: the firmware has no pages left", efi.OutOfResources)
+		}
 	}
-	return address
 }
 
 func allocateZeroed(size uintptr) uintptr {

@@ -32,7 +32,8 @@ func (e pageEntry) table() *pageTable { return efi.At[pageTable](e.address()) }
 // entrySpan is the memory that one entry covers. Level 1 maps single pages.
 func entrySpan(level int) uintptr { return efi.PageSize << (bitsPerLevel * (level - 1)) }
 
-func pagingLevels() int {
+// PagingLevels is 4 or 5.
+func PagingLevels() int {
 	if readCR4()&cr4FiveLevels != 0 {
 		return 5
 	}

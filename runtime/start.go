@@ -54,9 +54,11 @@ func boot(image efi.Handle, table uintptr) (stack uintptr) {
 	callFirmware(bootServices().SetWatchdogTimer, 0, 0, 0, 0)
 	startClock()
 	collectArguments()
-	firmwareSP = allocateUntilExit(firmwareStackSize) + firmwareStackSize
+	stackEnd.address = allocateUntilExit(firmwareStackSize)
+	firmwareSP = stackEnd.address + firmwareStackSize
 	installTraps()
 	pageZero.install()
+	stackEnd.install()
 	stack = prepareBackEnd()
 	currentSide = sideGo
 	return stack

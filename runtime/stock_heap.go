@@ -43,7 +43,7 @@ func mapHeapWindow() {
 	}
 	root := copyTable(pageEntry(readCR3()))
 	table := root.table()
-	if pagingLevels() == 5 {
+	if PagingLevels() == 5 {
 		last := &table[entriesPerTable-1]
 		if *last&pageOfGo == 0 {
 			*last = 0

@@ -13,6 +13,8 @@ type Fault struct {
 	Address uintptr // the memory that it wanted, if HasAddress
 	// HasAddress is true for a page fault.
 	HasAddress bool
+	// AbortFailed means that there is no new fault, but [Caller.Abort] named the wrong image.
+	AbortFailed bool
 }
 
 func (f Fault) Error() string {
@@ -32,8 +34,9 @@ func (f Fault) In(image *efi.LoadedImage) string {
 
 // A Supervisor looks after a running child image.
 type Supervisor struct {
-	// Fault is called for an exception, and must use [Caller.Abort].
-	Fault func(*Caller, Fault)
+	// Fault is called for an exception, and reports whether it has used
+	// [Caller.Abort]. If not, the program ends.
+	Fault func(*Caller, Fault) (aborted bool)
 
 	// Tick, if set, is called after each timer interrupt that finds the
 	// child running code in the Size bytes at Start. It may use [Caller.Abort].
@@ -79,10 +82,9 @@ func serveTrap(f *frame) {
 		supervisor.Tick((*Caller)(f))
 		return
 	}
-	fault := Fault{vectorNames[vector], f.rip, faultAddress, vector == vectorPageFault}
-	if supervisor == nil {
+	fault := Fault{vectorNames[vector], f.rip, faultAddress, vector == vectorPageFault, f.rip == failedAbort()}
+	if supervisor == nil || !supervisor.Fault((*Caller)(f), fault) {
 		println("fatal error: the firmware failed:", fault.Error(), "at 0x"+strconv.FormatUint(uint64(f.rip), 16))
 		Exit(efi.Aborted)
 	}
-	supervisor.Fault((*Caller)(f), fault)
 }

@@ -38,6 +38,11 @@ func LoadImage(path DevicePath, file []byte) (*Image, error) {
 	if err := check("LoadImage", status); err != nil {
 		return nil, err
 	}
+	return AdoptImage(handle)
+}
+
+// AdoptImage takes charge of an image that has been loaded but not started.
+func AdoptImage(handle efi.Handle) (*Image, error) {
 	image := &Image{Handle: handle, unload: runtime.AtExit(boot().UnloadImage, uintptr(handle))}
 	var err error
 	if image.Loaded, err = Protocol[efi.LoadedImage](handle, &efi.LoadedImageGUID); err != nil {

@@ -39,6 +39,10 @@ func (p *Pages) Bytes() []byte { return efi.SliceAt[byte](p.Address, p.Size) }
 // Free gives the pages back.
 func (p *Pages) Free() { p.cleanup.Run() }
 
+// SetExpendable says whether the pages may be freed unasked, when Go's heap
+// could not grow otherwise. It reports whether they are still held.
+func (p *Pages) SetExpendable(expendable bool) bool { return p.cleanup.SetExpendable(expendable) }
+
 // Keep copies data to pages of its own.
 func Keep(data []byte) (*Pages, error) {
 	pages, err := AllocatePages(efi.LoaderData, uintptr(len(data)), Below4GiB)

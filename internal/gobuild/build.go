@@ -121,11 +121,17 @@ func (b *builder) overlayFile() string { return filepath.Join(b.scratch, "overla
 
 // importRuntime adds a file that imports package runtime, without touching the user's tree.
 func (b *builder) importRuntime() error {
-	listing, err := b.run("list", "-find", "-f", "{{.Name}}\n{{.Dir}}", "--", b.Package)
+	listing, err := b.run("list", "-f", "{{.Name}} {{.DefaultGODEBUG}}\n{{.Dir}}", "--", b.Package)
 	if err != nil {
 		return err
 	}
 	name, dir, _ := strings.Cut(strings.TrimSpace(listing), "\n")
+	name, settings, _ := strings.Cut(name, " ")
+	// The current crypto packages hold 32 MiB of bss for FIPS mode, which the
+	// firmware would have to clear at every start. The frozen ones do not.
+	if strings.Contains(settings, "fips140=off") {
+		b.env = append(b.env, "GOFIPS140=v1.0.0")
+	}
 	if name != "main" || strings.Contains(dir, "\n") {
 		return fmt.Errorf("%s is not one main package", b.Package)
 	}

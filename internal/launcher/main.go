@@ -22,8 +22,7 @@ import (
 const application = "EFI/BOOT/BOOTX64.efi"
 
 func main() {
-	options := runtime.LoadedImage()
-	words := loadoptions.Split(loadoptions.CommandLine(efi.SliceAt[byte](options.LoadOptions, uintptr(options.LoadOptionsSize))))
+	words := loadoptions.Split(loadoptions.CommandLine(runtime.LoadedImage().Options()))
 	nonce, terminal, args := words[0], words[1], words[2:]
 	for i, arg := range args {
 		args[i] = unescape(arg)
@@ -86,15 +85,9 @@ func load(terminal string, args []string) (*uefi.Image, error) {
 }
 
 func run(image *uefi.Image) string {
-	var report string
-	supervisor := runtime.Supervisor{Fault: func(caller *runtime.Caller, fault runtime.Fault) {
-		report = "error the application crashed: " + fault.In(image.Loaded)
-		caller.Abort(image.Handle, efi.Aborted)
-	}}
-	supervisor.Run(func() {
-		if status := image.Start(); report == "" {
-			report = "status 0x" + strconv.FormatUint(uint64(status), 16)
-		}
-	})
-	return report
+	status, crash := image.StartSupervised()
+	if crash != nil {
+		return "error the application " + crash.Error()
+	}
+	return "status 0x" + strconv.FormatUint(uint64(status), 16)
 }

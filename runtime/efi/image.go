@@ -17,6 +17,14 @@ type LoadedImage struct {
 	Unload          Func
 }
 
+// Options views the load options.
+func (l *LoadedImage) Options() []byte {
+	if l.LoadOptions == 0 {
+		return nil
+	}
+	return SliceAt[byte](l.LoadOptions, uintptr(l.LoadOptionsSize))
+}
+
 // ShellParameters holds an image's arguments, already split.
 type ShellParameters struct {
 	Argv                  uintptr // array of strings
