@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"strings"
 
 	"efiloader/command"
 	"efiloader/internal/diag"
@@ -82,6 +83,11 @@ func checkLists(call *command.Call, lists []string) error {
 	failed := 0
 	for _, c := range claims {
 		sum, err := digest(call.Dir, c.name)
+		// Blanks at the end of a line are far more often a slip than part of a name.
+		if trimmed := strings.TrimRight(c.name, " \t"); trimmed != c.name && err != nil {
+			c.name = trimmed
+			sum, err = digest(call.Dir, c.name)
+		}
 		if named, ok := errors.AsType[*vfs.Error](err); ok {
 			err = named.Err
 		}

@@ -55,9 +55,10 @@ func link(call *command.Call, c config, inputs ...string) (*linker, error) {
 	l := &linker{
 		config: c, in: in,
 		image:      make([]byte, 0, in.Size*3/10),
-		references: make([]reference, 0, in.Size/90),
+		references: make([]reference, 0, in.Size/80),
+		offsets:    make([]uint32, 0, in.Size/160),
 	}
-	l.labels.ReserveText(int(in.Size / 10))
+	l.labels.Expect(cap(l.offsets), int(in.Size/6))
 	l.classify()
 	if err := in.Each(l.parseFile); err != nil {
 		return nil, err

@@ -55,9 +55,7 @@ func (l *linker) parseFile() error {
 			return err
 		}
 	}
-	if p := l.partial; p.digits != 0 && !p.warned {
-		l.in.Warnf(p.at, "the file ends within this byte, which is dropped")
-	}
+	l.expectWholeByte()
 	l.partial = partialByte{}
 	return l.endLiteral()
 }
@@ -72,6 +70,9 @@ func (l *linker) parse(text []byte) (err error) {
 		}
 		switch l.classes[text[i]] {
 		case space:
+			if text[i] == '\n' {
+				l.expectWholeByte()
+			}
 			i++
 		case comment:
 			i = scan.LineEnd(text, i)
@@ -126,17 +127,21 @@ func (l *linker) digits(text []byte, i int) int {
 			p.value, p.digits = 0, 0
 		}
 	}
-	switch {
-	case p.digits == 0:
+	if p.digits == 0 {
 		p.warned = false
-	case p.warned, p.at < l.quietTill:
-	case l.Radix == target.Binary && i < len(text) && l.classes[text[i]] == space:
-		// Bits are often grouped by instruction field.
-	default:
-		p.warned = true
-		l.in.Warnf(p.at, "this byte has %d of its %d digits, so the digits after it are shifted, or it is dropped", p.digits, perByte)
 	}
 	return i
+}
+
+// expectWholeByte is called at the end of a line or a file, and at a marker.
+// Between those a byte may be split, as ARM programs do to name registers.
+func (l *linker) expectWholeByte() {
+	if p := &l.partial; p.digits != 0 && !p.warned {
+		if p.warned = true; p.at >= l.quietTill {
+			l.in.Warnf(p.at, "this byte has only %d of its %d digits, so it takes later digits or is dropped",
+				p.digits, l.Radix.Digits())
+		}
+	}
 }
 
 // warnOfStray warns once a line of what the originals skip in silence.
@@ -151,6 +156,9 @@ func (l *linker) warnOfStray(text []byte, i int) {
 
 // marker takes the label, reference or directive at i, and returns its end.
 func (l *linker) marker(text []byte, i int) (end int, err error) {
+	if l.partial.digits != 0 {
+		l.expectWholeByte()
+	}
 	if l.words.inLiteral {
 		if err := l.endLiteral(); err != nil {
 			return 0, err

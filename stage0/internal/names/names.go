@@ -29,8 +29,11 @@ type slot struct {
 
 const firstSlots = 1024
 
-// ReserveText makes room for names of a total size.
-func (t *Table) ReserveText(size int) { t.text = Reserve(t.text, size) }
+// Expect makes room in an empty table for a number of names and their total size.
+func (t *Table) Expect(count, size int) {
+	t.text = make([]byte, 0, size)
+	t.grow(1 << bits.Len(uint(count+count/2)))
+}
 
 // Len is the number of names.
 func (t *Table) Len() int { return max(len(t.ends)-1, 0) }
@@ -49,8 +52,8 @@ func (t *Table) Find(name []byte) (ID, bool) {
 
 // Add returns the ID of a name, and whether this call gave it.
 func (t *Table) Add(name []byte) (id ID, added bool) {
-	if 2*len(t.ends) >= len(t.slots) {
-		t.grow()
+	if 4*len(t.ends) >= 3*len(t.slots) {
+		t.grow(2 * len(t.slots))
 	}
 	place, hash := t.probe(name)
 	if place.hash != 0 {
@@ -129,10 +132,10 @@ func lastWord(name []byte) uint64 {
 	return word(name, 0) & (1<<(8*len(name)&63) - 1)
 }
 
-func (t *Table) grow() {
+func (t *Table) grow(slots int) {
 	old := t.slots
-	t.slots = make([]slot, max(2*len(old), firstSlots))
-	t.ends = slices.Grow(t.ends, len(t.slots)/2-len(t.ends))
+	t.slots = make([]slot, max(slots, firstSlots))
+	t.ends = slices.Grow(t.ends, len(t.slots)*3/4-len(t.ends))
 	if old == nil {
 		t.ends = append(t.ends, 0)
 	}
