@@ -160,10 +160,21 @@ func (r *relocator) applyKept(entry relocation, symbol *elf.Symbol) error {
 		if moves(symbol) {
 			r.inGOT[symbol.Value] = true
 		}
+		if r.lacksBaseRegister(entry.address) {
+			return r.addStored(entry.address)
+		}
 	default:
 		return errInexpressible
 	}
 	return checkResolved(symbol)
+}
+
+// lacksBaseRegister reports whether an i386 operand is the address of a slot,
+// rather than its distance from a register that points to the table.
+func (r *relocator) lacksBaseRegister(operand uint64) bool {
+	const modeAndBase, displacementOnly = 0xc7, 0x05
+	modRM, err := r.wordAt(operand - 1)
+	return r.Machine == elf.EM_386 && err == nil && modRM&modeAndBase == displacementOnly
 }
 
 func (r *relocator) addStored(address uint64) error {

@@ -27,7 +27,7 @@ const (
 	AMD64 Target = "x86_64-linux-gnu-gcc -mno-red-zone"
 	I386  Target = "x86_64-linux-gnu-gcc -m32 -malign-double"
 	ARM64 Target = "aarch64-linux-gnu-gcc -mstrict-align"
-	ARM   Target = "arm-linux-gnueabihf-gcc"
+	ARM   Target = "arm-linux-gnueabihf-gcc -mgeneral-regs-only"
 )
 
 // PIE and KeepRelocations are the two ways to link a program that can be converted.

@@ -14,6 +14,7 @@ type Arch string
 const (
 	AMD64 Arch = "x86_64"
 	I386  Arch = "i386"
+	ARM   Arch = "arm"
 	ARM64 Arch = "aarch64"
 )
 

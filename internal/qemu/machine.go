@@ -85,7 +85,7 @@ func (m Machine) commandLine(monitor *os.File) commandLine {
 		"-m", strconv.Itoa(cmp.Or(m.Memory, DefaultMemory)),
 		"-accel", string(cmp.Or(m.Accel, "tcg")), "-cpu", cmp.Or(m.CPU, m.defaultCPU()))
 	switch {
-	case m.Firmware.Arch == ARM64:
+	case m.Firmware.Arch == ARM64 || m.Firmware.Arch == ARM:
 		c.add("-machine", "virt", "-boot", "menu=on,splash-time=0")
 	case m.Firmware.SMM:
 		c.add("-machine", "q35,smm=on,sata=off", "-global", "driver=cfi.pflash01,property=secure,value=on", "-global", "ICH9-LPC.disable_s3=1")
@@ -116,6 +116,8 @@ func (m Machine) defaultCPU() string {
 		return "host"
 	case m.Firmware.Arch == ARM64:
 		return "cortex-a57"
+	case m.Firmware.Arch == ARM:
+		return "cortex-a15"
 	case m.Firmware.Arch == I386:
 		return "qemu32,+nx"
 	}

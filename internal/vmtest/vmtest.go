@@ -28,6 +28,7 @@ var (
 	SMM      = qemu.Firmware{Arch: qemu.AMD64, Code: "/usr/share/OVMF/OVMF_CODE_4M.secboot.fd", Vars: Plain.Vars, SMM: true}
 	Snakeoil = qemu.Firmware{Arch: qemu.AMD64, Code: SMM.Code, Vars: "/usr/share/OVMF/OVMF_VARS_4M.snakeoil.fd", SMM: true} // Secure Boot is on; see [Sign]
 	IA32     = qemu.Firmware{Arch: qemu.I386, Code: "/usr/share/OVMF/OVMF32_CODE_4M.secboot.fd", Vars: "/usr/share/OVMF/OVMF32_VARS_4M.fd", SMM: true}
+	ARM      = qemu.Firmware{Arch: qemu.ARM, Code: "/usr/share/AAVMF/AAVMF32_CODE.fd", Vars: "/usr/share/AAVMF/AAVMF32_VARS.fd"}
 	AArch64  = qemu.Firmware{Arch: qemu.ARM64, Code: "/usr/share/AAVMF/AAVMF_CODE.fd", Vars: "/usr/share/AAVMF/AAVMF_VARS.fd"}
 )
 
@@ -123,7 +124,7 @@ func (c Config) volume(t testing.TB) *Volume {
 	if c.Loader == "" {
 		c.Loader = Loader(t)
 	}
-	bootFile := map[qemu.Arch]string{qemu.I386: "EFI/BOOT/BOOTIA32.efi", qemu.ARM64: "EFI/BOOT/BOOTAA64.efi"}[c.Firmware.Arch]
+	bootFile := map[qemu.Arch]string{qemu.I386: "EFI/BOOT/BOOTIA32.efi", qemu.ARM: "EFI/BOOT/BOOTARM.efi", qemu.ARM64: "EFI/BOOT/BOOTAA64.efi"}[c.Firmware.Arch]
 	files := Files{cmp.Or(bootFile, disk.BootFile): c.Loader}
 	maps.Copy(files, c.Files)
 	return newVolume(t, disk.Volume{Dir: c.Dir, Files: files.bytes(), FAT16: c.FAT16, MiB: c.MiB})
