@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"math"
 	"path"
 	"strings"
 
@@ -83,7 +82,7 @@ func (f format) run(call *command.Call) error {
 		}
 	}
 	if dryRun {
-		return unpack(io.Discard, math.MaxInt64)
+		return unpack(io.Discard, unbounded)
 	}
 	if name == "" && f.suffixes != nil {
 		if name = f.defaultName(input, stored); name == "" {
@@ -123,17 +122,20 @@ func damaged(input string, err error) error {
 	return &vfs.Error{Name: input, Err: err}
 }
 
+// unbounded is more than any volume holds, and can still be added to.
+const unbounded = 1 << 62
+
 // roomFor is the size that the named output can reach. A stream has no bound,
 // and a missing directory is left for the write to report.
 func roomFor(dir vfs.Dir, name string) int64 {
 	if output.IsStream(dir, name) {
-		return math.MaxInt64
+		return unbounded
 	}
 	free, err := dir.Store.Free(path.Dir(dir.Resolve(name)))
 	if err != nil {
-		return math.MaxInt64
+		return unbounded
 	}
-	return free
+	return min(free, unbounded)
 }
 
 // skipZeros passes the padding that may follow a member, and returns io.EOF if nothing else does.

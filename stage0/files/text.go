@@ -65,8 +65,7 @@ func replace(call *command.Call) error {
 		if err := copyFrom(&r, call.Dir, input); err != nil {
 			return err
 		}
-		r.out.Write(r.held)
-		return r.out.Flush()
+		return r.Close()
 	})
 }
 
@@ -91,4 +90,9 @@ func (r *replacer) Write(p []byte) (int, error) {
 		r.out.WriteString(r.new)
 		rest = after
 	}
+}
+
+func (r *replacer) Close() error {
+	r.out.Write(r.held)
+	return r.out.Flush()
 }
