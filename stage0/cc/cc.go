@@ -42,32 +42,38 @@ type job struct {
 	generate   amd64.Options
 }
 
-// buffers keeps the room for the output from one compilation to the next,
-// since the chain runs some twenty in a row.
-var buffers sync.Pool
+// A workspace is the bulk of a compilation's memory.
+type workspace struct {
+	symbols token.Table
+	tree    tree.Tree
+	text    []byte
+}
+
+// workspaces spares the collector, since the chain runs some twenty compilations in a row.
+var workspaces = sync.Pool{New: func() any { return new(workspace) }}
 
 func (j *job) run(call *command.Call) error {
-	context := &lex.Context{Set: new(source.Set), Symbols: token.NewTable(), MaxString: j.maxString}
+	room := workspaces.Get().(*workspace)
+	defer workspaces.Put(room)
+	room.symbols.Reset()
+	context := &lex.Context{Set: new(source.Set), Symbols: &room.symbols, MaxString: j.maxString}
 	files, size, err := j.read(call, context.Set)
 	if err != nil {
 		return err
 	}
-	buffer, _ := buffers.Get().(*[]byte)
-	if expected := size * outputPerInputByte; buffer == nil || cap(*buffer) < expected {
-		buffer = new(make([]byte, 0, expected))
+	if expected := size * outputPerInputByte; cap(room.text) < expected {
+		room.text = make([]byte, 0, expected)
 	}
-	defer buffers.Put(buffer)
-
-	err = source.Catch(func() { *buffer = j.translate(context, files, (*buffer)[:0]) })
+	err = source.Catch(func() { room.text = j.translate(context, files, room) })
 	j.warnings.report(call, context.Set)
 	if err != nil {
 		return err
 	}
-	return output.Write(call, j.output, 0o666, *buffer)
+	return output.Write(call, j.output, 0o666, room.text)
 }
 
 // outputPerInputByte is a little more than ordinary code needs.
-const outputPerInputByte = 10
+const outputPerInputByte = 11
 
 func (j *job) read(call *command.Call, set *source.Set) (files []*source.File, size int, err error) {
 	names, read := j.inputs, call.Dir.ReadFile
@@ -92,7 +98,7 @@ func (j *job) read(call *command.Call, set *source.Set) (files []*source.File, s
 	return files, size, nil
 }
 
-func (j *job) translate(context *lex.Context, files []*source.File, buffer []byte) []byte {
+func (j *job) translate(context *lex.Context, files []*source.File, room *workspace) []byte {
 	j.preprocess.KeepNewlines = j.preprocessOnly
 	tokens := preprocess.New(context, files, j.preprocess)
 	for _, definition := range j.macros {
@@ -100,13 +106,13 @@ func (j *job) translate(context *lex.Context, files []*source.File, buffer []byt
 		tokens.Predefine(name, value)
 	}
 	if j.preprocessOnly {
-		return tokens.AppendText(buffer, MaxOutputBytes)
+		return tokens.AppendText(room.text[:0], MaxOutputBytes)
 	}
-	generator := j.target.newGenerator(context.Symbols, j.generate, buffer)
+	generator := j.target.newGenerator(context.Symbols, j.generate, room.text)
 	j.parse.WordSize = j.target.wordSize
-	parse.Program(context, tokens, j.parse, func(t *tree.Tree, definition tree.Ref) {
-		if generator.Add(t, definition); generator.Len() > MaxOutputBytes {
-			context.Failf(t.At(definition).Pos, "the output is longer than the limit of %d MiB", MaxOutputBytes>>20)
+	parse.Program(context, tokens, j.parse, &room.tree, func(definition tree.Ref) {
+		if generator.Add(&room.tree, definition); generator.Len() > MaxOutputBytes {
+			context.Failf(room.tree.At(definition).Pos, "the output is longer than the limit of %d MiB", MaxOutputBytes>>20)
 		}
 	})
 	return generator.Finish()

@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"bytes"
+	"slices"
 	"strconv"
 
 	"efiloader/stage0/cc/literal"
@@ -95,13 +96,13 @@ func (g *Generator) integer(value, size int64) {
 
 // stringPointer labels a string with its own contents, unless they would end the label.
 func (g *Generator) stringPointer(sym token.Sym) {
-	name := g.symbols.Contents(sym)
-	if bytes.ContainsAny(name, " \t\r\n>") {
+	label := slices.Concat(g.symbols.Contents(sym), []byte("_contents"))
+	if bytes.ContainsAny(label, " \t\r\n>") {
 		g.ownLabels++
-		name = strconv.AppendInt([]byte(`"`), int64(g.ownLabels), 10) // no string starts with a bare quote
+		label = strconv.AppendInt([]byte("STRING."), int64(g.ownLabels), 10)
 	}
-	g.data.named("&GLOBAL_", name, "_contents %0 ")
-	g.strings.named(":GLOBAL_", name, "_contents\n")
+	g.data.named("&GLOBAL_", label, " %0 ")
+	g.strings.named(":GLOBAL_", label, "\n")
 	g.stringContents(sym)
 }
 

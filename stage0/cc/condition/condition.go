@@ -5,6 +5,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"efiloader/internal/diag"
 	"efiloader/stage0/cc/literal"
@@ -151,6 +152,9 @@ func (r *reader) operand() int64 {
 func (r *reader) firstOfMacro(name string) int64 {
 	body, defined := r.macros(name)
 	if len(body) > 0 {
+		if digits, negative := strings.CutPrefix(body[0], "-"); negative {
+			return -literal.Number(digits) // only from the command line
+		}
 		return literal.Number(body[0])
 	}
 	if defined {

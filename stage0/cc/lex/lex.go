@@ -34,6 +34,11 @@ var punctuation = [256]token.Sym{
 	':': token.Colon, '?': token.Question, '.': token.Dot, '~': token.Tilde,
 }
 
+// shortOperators spares the commonest operators a search of the table.
+var shortOperators = [256]token.Sym{
+	'=': token.Assign, '*': token.Star, '+': token.Plus, '-': token.Minus, '<': token.Less, '>': token.Greater, '!': token.Not,
+}
+
 func inWord(c byte) bool { return c|0x20-'a' < 26 || c-'0' < 10 || c == '_' }
 
 // Read fills buffer with the next tokens, and returns none at the end of the
@@ -135,6 +140,9 @@ func (l *Lexer) other(start int) (sym token.Sym, class token.Class, end int) {
 		for joins(text[start]) && end < len(text) && joins(text[end]) {
 			end++
 		}
+	}
+	if sym = shortOperators[text[start]]; sym != token.None && end == start+1 {
+		return sym, class, end
 	}
 	return l.Symbols.Intern(text[start:end]), class, end
 }

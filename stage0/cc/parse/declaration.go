@@ -36,7 +36,7 @@ func (p *parser) globalVariable(t declared) {
 	if earlier != nil && earlier.initialised && !s.initialised {
 		p.Warnf(name.Pos, quirk.Redeclared, "this defines %s again, and so loses its initial value", p.quote(name.Sym))
 	}
-	p.emit(&p.tree, definition)
+	p.emit(definition)
 }
 
 func (p *parser) staticVariable() tree.Ref {
@@ -71,7 +71,7 @@ func (p *parser) functionDeclaration(result declared) {
 			p.unexpected(`";" or "{"`)
 		}
 		statements := p.statement()
-		p.emit(&p.tree, p.tree.Add(tree.Node{Op: tree.DefineFunction, Pos: name.Pos, Sym: name.Sym, A: statements, Value: p.frameSize}))
+		p.emit(p.tree.Add(tree.Node{Op: tree.DefineFunction, Pos: name.Pos, Sym: name.Sym, A: statements, Value: p.frameSize}))
 	}
 	p.closeFunction()
 }

@@ -21,6 +21,7 @@ const (
 	padded                      // the rest of the object's word is zero
 	boolean                     // 0 or 1
 	natural                     // not negative
+	wrapped                     // may have gone below zero, even if it is unsigned
 	looseOr                     // a || whose result may be other than 0 or 1
 	explained                   // a warning has been given, so say no more
 
@@ -312,7 +313,7 @@ func (p *parser) checkSignedness(operator token.Sym, pos source.Pos, x, y *opera
 		return
 	}
 	// Counts and sizes compare alike either way; only a negative operand would tell.
-	if isComparison(operator) && (unsignedX || x.is(natural)) && (unsignedY || y.is(natural)) {
+	if isComparison(operator) && !x.is(wrapped) && !y.is(wrapped) && (unsignedX || x.is(natural)) && (unsignedY || y.is(natural)) {
 		return
 	}
 	here, inC := "unsigned", "signed"
@@ -347,7 +348,7 @@ func (p *parser) binaryMeaning(operator token.Token, x, y *operand) (cType, fact
 			return p.pointerSum(operator, x, y), 0
 		}
 		if operator.Sym == token.Minus {
-			common = 0
+			return p.arithmeticType(x.c, y.c), wrapped
 		}
 	case token.Slash, token.Percent:
 		p.noteReliedOn(y)

@@ -44,13 +44,13 @@ const (
 type parser struct {
 	*lex.Context
 	options Options
-	emit    func(*tree.Tree, tree.Ref)
+	emit    func(tree.Ref)
 
 	tok    token.Token // window[at]
 	at     int
 	tokens Tokens
 
-	tree         tree.Tree
+	tree         *tree.Tree
 	depth        int
 	typeDepth    int
 	dataBytes    int64
@@ -66,10 +66,10 @@ type parser struct {
 	window [512]token.Token
 }
 
-// Program parses all the tokens, and hands each definition to emit, which must
-// not keep the tree. It stops at the first error, through [source.Set.Failf].
-func Program(context *lex.Context, tokens Tokens, options Options, emit func(*tree.Tree, tree.Ref)) {
-	p := &parser{Context: context, options: options, emit: emit, tokens: tokens, at: lookBehind}
+// Program parses all the tokens, and calls emit for each definition while that
+// is in t. It stops at the first error, through [source.Set.Failf].
+func Program(context *lex.Context, tokens Tokens, options Options, t *tree.Tree, emit func(tree.Ref)) {
+	p := &parser{Context: context, options: options, tree: t, emit: emit, tokens: tokens, at: lookBehind}
 	p.declareBuiltInTypes()
 	tokens.Read(p.window[lookBehind:])
 	for p.tok = p.window[p.at]; p.tok.Class != token.End; {

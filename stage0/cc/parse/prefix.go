@@ -57,6 +57,7 @@ func (p *parser) word(x *operand, wantAddress bool) {
 	switch {
 	case p.tok.Sym == token.Sizeof:
 		p.constantOperand(x, tree.Size, p.sizeof())
+		x.c = p.unsigned.inC
 	case p.near(1).Sym == token.LeftParen && p.lookup(p.tok.Sym).function != nil:
 		p.directCall(x)
 	default:
@@ -82,12 +83,12 @@ func (p *parser) prefixOperator(x *operand, wantAddress bool) {
 		p.next()
 		p.prefixed(x)
 		p.useValue(x)
-		p.finishPrefix(x, tree.Negate, before, 0)
+		p.finishPrefix(x, tree.Negate, before, wrapped)
 	case token.Tilde:
 		p.next()
 		p.suffixed(x)
 		p.useValue(x)
-		p.finishPrefix(x, tree.Complement, before, 0)
+		p.finishPrefix(x, tree.Complement, before, wrapped)
 	default:
 		p.logicalNot(x)
 		p.finishPrefix(x, tree.Not, before, boolean|natural)

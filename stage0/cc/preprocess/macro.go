@@ -110,9 +110,8 @@ func (p *Preprocessor) valueInCondition(name token.Token) (body []string, define
 		return []string{p.spelling(p.position(name))}, true
 	case m.isPredefined && m.predefined == "":
 		return []string{"0"}, true
-	case m.isPredefined && strings.HasPrefix(m.predefined, "-"):
-		// As a 32-bit pattern a negative value stays one token.
-		return []string{strconv.FormatUint(uint64(-literal.Number(m.predefined[1:])), 10)}, true
+	case strings.HasPrefix(m.predefined, "-"):
+		return []string{m.predefined}, true
 	default:
 		p.spend(name, len(m.body))
 		return p.spellings(m.body), true

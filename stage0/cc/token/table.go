@@ -21,18 +21,17 @@ const (
 	HashPrime uint32 = 16777619
 )
 
-// NewTable returns a table that holds the spellings of the Sym constants.
-func NewTable() *Table {
+// Reset leaves a table with only the spellings of the Sym constants. A new one needs it too.
+func (t *Table) Reset() {
 	const expected = 4096
-	t := &Table{
-		text:    make([]byte, 0, expected*16),
-		entries: make([]entry, 0, expected),
-		slots:   make([]Sym, 2*expected),
+	if len(t.slots) != 2*expected {
+		*t = Table{text: make([]byte, 0, 16*expected), entries: make([]entry, 0, expected), slots: make([]Sym, 2*expected)}
 	}
+	clear(t.slots)
+	t.text, t.entries = t.text[:0], t.entries[:0]
 	for spelling := range bytes.SplitSeq([]byte(predefined), []byte(" ")) {
 		t.Intern(spelling)
 	}
-	return t
 }
 
 // Intern returns the number of a spelling.
