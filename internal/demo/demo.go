@@ -62,6 +62,14 @@ var stages = [...]stage{
 		greeting: "Hello from M1\n",
 		entry:    "M1 was here\n",
 	},
+	{
+		title:    "M2-Mesoplanet compiles a C program",
+		sources:  []string{"third.c"},
+		build:    []string{"M2-Mesoplanet -f third.c -o third.efi"},
+		program:  "third.efi",
+		greeting: "Hello from C, after 2 other programs\n",
+		entry:    "C was here, as guest 3\n",
+	},
 }
 
 func run(call *command.Call) error {

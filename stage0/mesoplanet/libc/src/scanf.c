@@ -151,10 +151,11 @@ int __scan(struct __file* f, char* text, char* format, va_list arguments)
 		}
 		if ((format[0] == 'c') && (width < 0)) width = 1;
 		if (__is_one_of(format[0], "c[") == 0) __skip_space(s);
+		if (__peek(s) == EOF) break;
 		s->width = width;
 		matched = __scan_field(s, format, target, bits);
 		s->width = -1;
-		if (matched == 0) break;
+		if (matched == 0) return assigned;
 		assigned = assigned + (target != NULL);
 		if (format[0] == '[') format = __set_end(format + 1);
 		if (format[0] == 0) break;
