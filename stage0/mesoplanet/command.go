@@ -15,6 +15,7 @@ import (
 	"efiloader/internal/options"
 	"efiloader/stage0/internal/output"
 	"efiloader/stage0/mesoplanet/cpp"
+	"efiloader/vfs"
 )
 
 // Command is M2-Mesoplanet.
@@ -98,11 +99,21 @@ func (s *settings) parse(call *command.Call) error {
 		}
 	}
 	for _, input := range s.inputs {
-		if s.output != "" && input != standardInput && call.Dir.Resolve(input) == call.Dir.Resolve(s.output) {
+		if s.output != "" && input != standardInput && sameFile(call.Dir, input, s.output) {
 			return fmt.Errorf("%s is both an input and the output", input)
 		}
 	}
 	return nil
+}
+
+// sameFile leaves it to the store whether letter case tells two names apart.
+func sameFile(dir vfs.Dir, a, b string) bool {
+	if vfs.Fold(dir.Resolve(a)) != vfs.Fold(dir.Resolve(b)) {
+		return false
+	}
+	first, errA := dir.Stat(a)
+	second, errB := dir.Stat(b)
+	return errA == nil && errB == nil && first.Name() == second.Name()
 }
 
 // withValuesApart turns -DNAME and -IDIR, as other compilers take them, into two words.

@@ -17,7 +17,7 @@ const (
 	MaxIncludeDepth = 200
 	MaxMacroDepth   = 200      // macro calls within the arguments of macro calls
 	MaxExpansion    = 1 << 18  // tokens that one use of a macro handles
-	MaxExpandedText = 64 << 20 // bytes that all uses of macros handle
+	MaxExpandedText = 32 << 20 // bytes that all uses of macros handle
 )
 
 // A Style is a layout of the output.
@@ -100,6 +100,9 @@ type source struct {
 func (p *Preprocessor) run(file *diag.File, listedName string) error {
 	if bytes.IndexByte(file.Text, '\r') >= 0 {
 		file = &diag.File{Name: file.Name, Text: bytes.ReplaceAll(file.Text, []byte("\r\n"), []byte("\n"))}
+		if bytes.IndexByte(file.Text, '\n') < 0 && bytes.Count(file.Text, []byte("\r")) > 1 {
+			return file.Errorf(bytes.IndexByte(file.Text, '\r'), "a carriage return ends each line; save the file with LF or CRLF")
+		}
 	}
 	if zero := bytes.IndexByte(file.Text, 0); zero >= 0 {
 		return file.Errorf(zero, "a zero byte; this is not C source")
