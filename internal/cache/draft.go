@@ -1,7 +1,6 @@
 package cache
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"path"
@@ -62,8 +61,11 @@ func (d *draft) Commit() error {
 	if old == nil && f.path == "" {
 		f.path = f.draftOf
 	}
-	c.setDirty(f, f.failure == nil)
-	if err := cmp.Or(f.failure, f.writeBack()); err != nil {
+	if f.failure != nil {
+		return f.failure
+	}
+	c.setDirty(f, true)
+	if err := f.writeBack(); err != nil {
 		return err
 	}
 	target := f.draftOf

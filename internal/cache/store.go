@@ -54,7 +54,10 @@ func (s *stream) Close() error {
 
 type appender struct{ stream }
 
-func (a *appender) Close() error { return cmp.Or(a.file.writeBack(), a.file.failure, a.stream.Close()) }
+func (a *appender) Close() error {
+	earlier := a.file.failure
+	return cmp.Or(earlier, a.file.writeBack(), a.stream.Close())
+}
 
 func (c *Cache) Open(name string) (io.ReadCloser, error) {
 	f, err := c.openRegular(name, os.O_RDONLY)
