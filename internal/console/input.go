@@ -76,8 +76,8 @@ func feed(guest machine, input io.Reader, shown *tracker) {
 		}
 	}
 	// The end of a file lasts, but a key is read once: each new prompt gets another.
-	guest.Type([]byte(endOfInput))
 	answered := shown.written.Load()
+	guest.Type([]byte(endOfInput))
 	for last := answered; pause(); {
 		written := shown.written.Load()
 		if written == last && written != answered && shown.midLine.Load() {

@@ -71,53 +71,54 @@ func (image Image) fill(root *node) error {
 		return err
 	}
 	defer os.RemoveAll(staging)
-	for dir := range root.walk {
-		children := dir.sorted()
-		// A name such as LONGNA~1 goes first, or mtools might have given it to another file as an alias.
-		slices.SortStableFunc(children, func(a, b *node) int { return strings.Count(b.name(), "~") - strings.Count(a.name(), "~") })
-		for batch := range slices.Chunk(children, namesPerCall) {
-			if err := image.copyInto(dir, batch, staging); err != nil {
+	var dirs []*node
+	var targets []string
+	for each := range root.walk {
+		if each.isDir() {
+			dirs = append(dirs, each)
+			targets = append(targets, literal(path.Dir(each.path))+each.name())
+		}
+	}
+	if err := image.inBatches("mmd", targets[1:]); err != nil {
+		return err
+	}
+	for _, dir := range dirs {
+		var sources []string
+		for _, file := range slices.DeleteFunc(dir.sorted(), (*node).isDir) {
+			source, err := file.stage(staging)
+			if err != nil {
 				return err
 			}
+			sources = append(sources, source)
+		}
+		if err := image.inBatches("mcopy", sources, literal(dir.path)); err != nil {
+			return fmt.Errorf("filling %s: %w", dir.path, err)
 		}
 	}
 	return image.checkNames(root)
 }
 
-// copyInto copies files, and makes directories by copying empty ones.
-func (image Image) copyInto(dir *node, children []*node, staging string) error {
-	args := []string{"-s", "-Q", "-D", "s"}
-	for _, child := range children {
-		source, err := child.stage(staging)
-		if err != nil {
+func (image Image) inBatches(tool string, names []string, last ...string) error {
+	for batch := range slices.Chunk(names, namesPerCall) {
+		// Without -D s, mtools asks the terminal what to do about a clash.
+		if _, err := image.mtools("", tool, slices.Concat([]string{"-D", "s"}, batch, last)...); err != nil {
 			return err
 		}
-		args = append(args, source)
-	}
-	if _, err := image.mtools("", "mcopy", append(args, literal(dir.path))...); err != nil {
-		return fmt.Errorf("filling %s: %w", dir.path, err)
 	}
 	return nil
 }
 
-// stage returns a path on the host for the node. Being absolute, it cannot be
+// stage returns a path on the host for a file. Being absolute, it cannot be
 // taken for an option or a drive.
 func (n *node) stage(staging string) (string, error) {
-	if n.source != "" && !n.isDir() {
+	if n.source != "" {
 		return n.source, nil
 	}
-	kind := "file"
-	if n.isDir() {
-		kind = "dir"
-	}
-	staged, err := filepath.Abs(filepath.Join(staging, kind, n.name()))
+	staged, err := filepath.Abs(filepath.Join(staging, n.name()))
 	if err != nil {
 		return "", err
 	}
-	if n.isDir() {
-		return staged, os.MkdirAll(staged, 0o700)
-	}
-	return staged, errors.Join(os.MkdirAll(filepath.Dir(staged), 0o700), os.WriteFile(staged, n.data, 0o600))
+	return staged, os.WriteFile(staged, n.data, 0o600)
 }
 
 // checkNames catches mtools changing a name: it drops the accents that its

@@ -1,6 +1,7 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -34,12 +35,11 @@ func (n *node) isDir() bool  { return n.children != nil }
 // caseless folds more letters than the firmware does, as mtools and Windows do.
 func caseless(name string) string { return strings.ToUpper(name) }
 
+// sorted puts a name such as LONGNA~1 first, before mtools can give it to another file as an alias.
 func (n *node) sorted() []*node {
-	var children []*node
-	for _, key := range slices.Sorted(maps.Keys(n.children)) {
-		children = append(children, n.children[key])
-	}
-	return children
+	return slices.SortedFunc(maps.Values(n.children), func(a, b *node) int {
+		return cmp.Or(strings.Count(b.path, "~")-strings.Count(a.path, "~"), strings.Compare(a.path, b.path))
+	})
 }
 
 // walk visits a directory before what it holds, in an order that depends only on names.

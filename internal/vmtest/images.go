@@ -31,6 +31,12 @@ func Loader(t testing.TB) string {
 	return Go(t, "efiloader/cmd/efiloader")
 }
 
+// Launcher returns the application through which [Launch] starts another.
+func Launcher(t testing.TB) string {
+	t.Helper()
+	return Go(t, "efiloader/internal/launcher")
+}
+
 // Go builds a main package, such as "./testdata/child", with the compiler that
 // the variable TAMAGO names, or else the stock one.
 func Go(t testing.TB, pkg string) string {

@@ -77,7 +77,7 @@ func Run(t testing.TB, c Config) Result {
 // transcript holds only what the application prints.
 func Launch(t testing.TB, c Config) *Session {
 	t.Helper()
-	launch := qemu.Launch{Launcher: []byte(Go(t, "efiloader/internal/launcher")), Args: c.Args, Terminal: c.Term}
+	launch := qemu.Launch{Launcher: []byte(Launcher(t)), Args: c.Args, Terminal: c.Term}
 	s, machine := prepare(t, c)
 	launch.Output, launch.Chatter = s.transcript, &s.chatter
 	app, err := launch.Start(s.ctx, machine)
