@@ -109,7 +109,7 @@ func (p *Preprocessor) run(file *diag.File, listedName string) error {
 	}
 	s := &source{File: file, listedName: listedName, outerConditionals: len(p.conditionals), afterLineComment: -1}
 	if need := len(file.Text); need > cap(p.out)-len(p.out) {
-		p.out = slices.Grow(p.out, max(need, len(p.out), 32<<10))
+		p.out = slices.Grow(p.out, max(need, len(p.out), 128<<10))
 	}
 	p.markLine(s, 1)
 	for s.pos < len(s.Text) {

@@ -18,10 +18,10 @@ type includeKey struct{ spelling, path string }
 type visit uint8
 
 const (
-	unseen visit = iota
+
 	// surveyed is the state of a file that only false branches have named. A
 	// listing reads it, since it changes the line numbers that the original writes.
-	surveyed
+	surveyed visit = iota + 1
 	included
 )
 
