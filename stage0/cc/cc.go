@@ -23,7 +23,7 @@ import (
 )
 
 // MaxOutputBytes limits the text that one compilation makes.
-const MaxOutputBytes = 1 << 30
+const MaxOutputBytes = 256 << 20
 
 const defaultMaxString = 4096
 
@@ -61,7 +61,7 @@ func (j *job) run(call *command.Call) error {
 	if err != nil {
 		return err
 	}
-	if expected := size * outputPerInputByte; cap(room.text) < expected {
+	if expected := min(size*outputPerInputByte, MaxOutputBytes/4); cap(room.text) < expected {
 		room.text = make([]byte, 0, expected)
 	}
 	err = source.Catch(func() { room.text = j.translate(context, files, room) })
@@ -108,6 +108,7 @@ func (j *job) translate(context *lex.Context, files []*source.File, room *worksp
 	if j.preprocessOnly {
 		return tokens.AppendText(room.text[:0], MaxOutputBytes)
 	}
+	j.generate.MaxBytes = MaxOutputBytes
 	generator := j.target.newGenerator(context.Symbols, j.generate, room.text)
 	j.parse.WordSize = j.target.wordSize
 	parse.Program(context, tokens, j.parse, &room.tree, func(definition tree.Ref) {

@@ -58,6 +58,7 @@ func TestErrorsInFiles(t *testing.T) {
 		"#define A 1 + A\nint a = @A;":          "use itself",
 		"#define F(x) 1 + F(x)\nint a = @F(1);": "use itself",
 		"@itn a;":                               `did you mean "int"`,
+		"#include <stdio.h>\n@FILE* f;":         "without --expand-includes",
 		"@float a;":                             "dialect lacks",
 		"int @a\nint b;":                        `expected ";" after "a"`,
 		"int f(int @a":                          "the input ends",
@@ -135,6 +136,7 @@ func TestBootstrapModeRefusals(t *testing.T) {
 func TestLimits(t *testing.T) {
 	inFunction := func(text string) string { return "int g(); int f(int a) { " + text + " }" }
 	deep := func(open string) string { return strings.Repeat(open, parse.MaxNesting+1) }
+	long := strings.Repeat("n", defaultMaxString-1)
 	doubling := "#define M0 1\n"
 	for i := range 40 {
 		doubling += fmt.Sprintf("#define M%d 1 + M%d + M%d\n", i+1, i, i)
@@ -161,6 +163,7 @@ func TestLimits(t *testing.T) {
 		"frame":       {"struct s { char a[0x7000000]; }; int f() { struct s a[100]; }", "at most"},
 		"struct":      {"struct s { int a[0x7FFFFFFF]; };", "at most"},
 		"data":        {huge.String(), "at most 64 MiB"},
+		"output":      {"#define L " + long + "\n#define K " + strings.Repeat("; L", 1000) + "\nint L; int f() { L" + strings.Repeat(" K", 1000) + "; }", "output is longer"},
 		"token":       {"int " + strings.Repeat("a", defaultMaxString) + ";", "--max-string"},
 	} {
 		if result := compile(c.text, "--expand-includes"); result.Status != 1 || !strings.Contains(result.Stderr, c.message) {

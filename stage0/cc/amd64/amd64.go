@@ -19,6 +19,9 @@ const WordSize = 8
 type Options struct {
 	Debug bool // leave the end of the image to blood-elf
 	ForM0 bool // write only what M0 reads rightly
+
+	// MaxBytes is the length past which the text is left unfinished.
+	MaxBytes int
 }
 
 // A Generator collects the text of one program.
@@ -47,6 +50,8 @@ func (g *Generator) Add(t *tree.Tree, definition tree.Ref) {
 
 // Len is the size of the text so far.
 func (g *Generator) Len() int { return len(g.code) + len(g.data) + len(g.strings) }
+
+func (g *Generator) isFull() bool { return g.Len() > g.options.MaxBytes }
 
 // Finish returns the whole text.
 func (g *Generator) Finish() []byte {

@@ -40,7 +40,7 @@ func (g *Generator) defineData(n *tree.Node) {
 }
 
 func (g *Generator) initialValues(first tree.Ref) {
-	for ref := first; ref != 0; ref = g.nodes[ref].Next {
+	for ref := first; ref != 0 && !g.isFull(); ref = g.nodes[ref].Next {
 		switch n := &g.nodes[ref]; n.Op {
 		case tree.InitialInteger:
 			g.integer(n.Value, int64(n.Type.Size))

@@ -63,6 +63,9 @@ func (g *Generator) operate(operator token.Sym, signed bool) {
 // expression walks the left edge of the tree in a loop, since a chain such as
 // a + b + c may be of any length.
 func (g *Generator) expression(ref tree.Ref) {
+	if g.isFull() {
+		return
+	}
 	outer := len(g.spine)
 	for ; g.nodes[ref].Op.Continues(); ref = g.nodes[ref].A {
 		g.spine = append(g.spine, ref)

@@ -44,7 +44,7 @@ func (g *Generator) label(before string, id serial, after string) {
 const jumpIfFalse = "test_rax,rax\nje %"
 
 func (g *Generator) statements(first tree.Ref) {
-	for ref := first; ref != 0; ref = g.nodes[ref].Next {
+	for ref := first; ref != 0 && !g.isFull(); ref = g.nodes[ref].Next {
 		g.statement(ref)
 	}
 }
@@ -186,7 +186,7 @@ func (g *Generator) switchCases(n *tree.Node) {
 	g.label("mov_rbx,rax # process switch\njmp %_SWITCH_TABLE_", id, " # Jump to the switch table\n")
 	var values []int64
 	hasDefault := false
-	for ref := n.B; ref != 0; ref = g.nodes[ref].Next {
+	for ref := n.B; ref != 0 && !g.isFull(); ref = g.nodes[ref].Next {
 		switch item := &g.nodes[ref]; item.Op {
 		case tree.Case:
 			values = append(values, item.Value)

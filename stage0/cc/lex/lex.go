@@ -15,6 +15,8 @@ type Context struct {
 	*source.Set
 	Symbols   *token.Table
 	MaxString int // a word or a string must be shorter than this
+
+	IgnoredInclude bool // which may be why a name is not declared
 }
 
 // A Lexer reads one file.

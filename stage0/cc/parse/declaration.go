@@ -153,6 +153,7 @@ func (p *parser) localVariable(t declared, first *dialectType) tree.Ref {
 	p.value(&x)
 	p.useLowBytes(&x, first.size)
 	p.checkStore(t.c, first.access(), assign.Pos)
+	p.checkBoolean(&x, t.c, assign.Pos)
 	s.remember(x.facts)
 	if static := p.lookup(name.Sym).static; static != nil {
 		p.checkScope(name, static)

@@ -77,6 +77,7 @@ func (p *parser) assignment(x *operand) {
 	p.noteEffect(x.variable)
 	if operator.Sym == token.Assign {
 		p.useLowBytes(&y, to.size)
+		p.checkBoolean(&y, x.c, operator.Pos)
 		x.variable.remember(y.facts)
 	} else {
 		p.refuseInBootstrap(operator.Pos, "compound assignment")
@@ -88,6 +89,15 @@ func (p *parser) assignment(x *operand) {
 	}
 	p.carried = p.integer
 	x.becomes(p.tree.Add(node), x.c, y.facts&valueFacts)
+	if p.tok.Sym != token.Semicolon {
+		// The result is what was to be stored, not what the object now holds.
+		if node.Op == tree.Update {
+			y = operand{node: x.node}
+		}
+		y.doubt = 0
+		p.checkNarrowing(&y, x.c, operator.Pos)
+		p.doubtAbove(x, y.soundBytes, y.doubt)
+	}
 }
 
 // checkUpdate compares a compound assignment with C's. It reads a whole word of its target.

@@ -148,23 +148,30 @@ func (p *parser) resolve(name token.Token) *symbol {
 
 func (p *parser) undeclared(name token.Token) {
 	hint := p.suggest(name.Sym, func(b *binding) bool { return b.meaning() != nil || b.typeName != nil })
-	switch {
-	case p.lookup(name.Sym).tag != nil:
+	if p.lookup(name.Sym).tag != nil {
 		hint = "; write struct, union or enum before a tag"
-	case hint == "" && p.options.Bootstrap:
-		hint = "; note that --bootstrap-mode ignores #define and #include"
 	}
 	p.Failf(name.Pos, "%s is not declared%s", p.quote(name.Sym), hint)
 }
 
+// suggest explains a name that is unknown.
 func (p *parser) suggest(name token.Sym, eligible func(*binding) bool) string {
-	return diag.DidYouMean(string(p.Symbols.Text(name)), func(yield func(string) bool) {
+	near := diag.DidYouMean(string(p.Symbols.Text(name)), func(yield func(string) bool) {
 		for sym, b := range p.bindings {
 			if b != nil && eligible(b) && !yield(string(p.Symbols.Text(token.Sym(sym)))) {
 				return
 			}
 		}
 	})
+	switch {
+	case near != "":
+		return near
+	case p.options.Bootstrap:
+		return "; note that --bootstrap-mode ignores #define and #include"
+	case p.IgnoredInclude:
+		return "; note that #include is ignored without --expand-includes"
+	}
+	return ""
 }
 
 func (p *parser) addressOf(s *symbol) tree.Ref {

@@ -32,6 +32,8 @@ func (p *Preprocessor) directive(t token.Token) {
 	case token.HashInclude:
 		if p.options.ExpandIncludes {
 			p.include(t)
+		} else {
+			p.IgnoredInclude = true
 		}
 	case token.HashIf, token.HashIfdef, token.HashIfndef, token.HashElif, token.HashElse, token.HashEndif:
 		for !p.branch(t) {

@@ -10,7 +10,7 @@ import (
 )
 
 // MaxBytes limits the source text of one compilation, includes and all.
-const MaxBytes = 128 << 20
+const MaxBytes = 64 << 20
 
 // A Pos is an offset into all the files of a [Set], laid end to end.
 type Pos uint32
