@@ -132,6 +132,8 @@ func (m *machine) act(verb string, args []string, call *command.Call, watch comm
 		fmt.Fprintf(call.Stdout, "%q in %s with %q\n", call.Args, call.Dir.Path, call.Vars)
 	case "exit":
 		return command.Status(number)
+	case "set":
+		call.Vars = args
 	case "crash":
 		return errors.New("invalid opcode")
 	case "need":

@@ -65,22 +65,8 @@ func (st starter) launch(call *command.Call, launch launch, witness *crosscheck.
 		return command.Abort(st.aborted)
 	case !isStatus || command.IsAbort(err):
 		return err
-	case w.failed != "":
-		err = afterChild{command.StatusOf(err), w.failed}
 	}
 	return &interp.ExitError{Name: call.Args[0], Cause: err}
-}
-
-// afterChild is the failure of an image, such as kaem, whose last program had failed.
-type afterChild struct {
-	status command.Status
-	child  string // the innermost command line
-}
-
-func (a afterChild) Unwrap() error { return a.status }
-
-func (a afterChild) Error() string {
-	return fmt.Sprintf("failed with %v, after this failed:\n  %s", a.status, a.child)
 }
 
 // A watcher follows one image.
@@ -88,8 +74,6 @@ type watcher struct {
 	starter
 	witness *crosscheck.Witness // nil unless the image is being checked
 	sawLife bool
-	// failed is the last program that the image started, if that failed.
-	failed string
 }
 
 func (w *watcher) Tick() error {
@@ -122,12 +106,6 @@ func (w *watcher) Nested(call *command.Call, launch func(*command.Call, command.
 		w.witness.Started(call, err)
 	}
 
-	w.failed = ""
-	if below, ok := errors.AsType[afterChild](err); ok {
-		w.failed = below.child
-	} else if err != nil {
-		w.failed = interp.CommandLine(call.Args)
-	}
 	// The image gets only a status, so the cause is shown here or never.
 	if _, isExit := err.(*interp.ExitError); err != nil && !isExit && !command.IsAbort(err) {
 		w.console.Say(console.Normal, err.Error())

@@ -15,11 +15,10 @@ func TestPortsServeEveryKnownProgram(t *testing.T) {
 		"driver.efi": "MZ start bin/hex0.efi in three; start other.efi", "other.efi": "MZ", "bin/hex0.efi": "MZ exit 1",
 	}
 	m := newMachine(t, volume).typing()
-	m.expect(m.run("--ports", "--log", "log"), 0, " +> bin\\catm.efi two in in in ... ", "2 images started, 4 commands served by ports")
+	m.expect(m.run("--ports"), 0, " +> bin\\catm.efi two"+long+"\n", "2 images started, 4 commands served by ports")
 	m.holds("one", "A")
 	m.holds("two", strings.Repeat("41", 40))
 	m.holds("three", "A")
-	inOrder(t, m.file("log"), " +> bin\\catm.efi two"+long+"\n")
 	if got := strings.Join(m.launched, " "); got != "/driver.efi /other.efi" {
 		t.Errorf("launched %s", got)
 	}
@@ -58,6 +57,7 @@ func TestCrossCheck(t *testing.T) {
 		{"kaem adds an argument", "kaem.efi -f k", "try ./no.efi; start ./other.efi a b c", 1, `k:4: the image started "other.efi a b c" in /, the port would start "other.efi a b" in /`},
 		{"kaem skips a program", "kaem.efi -f k", "try ./no.efi", 1, `k:4: the image did not start "other.efi a b"`},
 		{"kaem adds a program", "kaem.efi -f k", "try ./no.efi; start other.efi a b; start other.efi", 1, `the image started "other.efi", which the port would not`},
+		{"kaem changes a variable", "kaem.efi -f k", "try ./no.efi; set V=x; start other.efi a b", 1, `k:4: the image started "other.efi a b" with ["V=x"], the port would with []`},
 		{"kaem is not seen", "kaem.efi -f k", "", 0, "kaem.efi (1 step): not confirmed"},
 	} {
 		t.Run(test.name, func(t *testing.T) {

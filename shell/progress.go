@@ -29,7 +29,6 @@ type progress struct {
 	nextLog    time.Time
 	running    []activity // outermost first
 	ranScript  bool
-	quiet      bool
 }
 
 // An activity is a command that has not ended.
@@ -81,7 +80,7 @@ func (p *progress) leave(counted bool) {
 // tick shows the status if that is due, and reports whether the log has grown by it.
 func (p *progress) tick() (logged bool) {
 	now := p.now()
-	if len(p.running) == 0 || p.quiet {
+	if len(p.running) == 0 {
 		return false
 	}
 	if !now.Before(p.nextStatus) {

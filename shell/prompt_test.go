@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -155,6 +156,17 @@ func TestInterrupt(t *testing.T) {
 		m.expect(m.run(), 1, ".efi: interrupted", "efiloader: FAILED: interrupted", "echo kept\nkept\n")
 		m.refute("late\n")
 	}
+}
+
+func TestLongPortsShowStatusAndStop(t *testing.T) {
+	m := newMachine(t, files{"big": strings.Repeat("x", 4<<20)}).typing()
+	m.Now = func() time.Time {
+		if m.clock = m.clock.Add(time.Second / 4); strings.Contains(m.shown(), "[0:02] sha256sum big") {
+			m.terminal.waiting = []string{ctrlC}
+		}
+		return m.clock
+	}
+	m.expect(m.run("-c", "sha256sum big"), 1, "sha256sum: interrupted", "FAILED: interrupted")
 }
 
 func TestHeldKey(t *testing.T) {

@@ -39,7 +39,7 @@ func TestScripts(t *testing.T) {
 			"nested failure", "\nkaem -f outer",
 			"inner:2: ./fail.efi: failed with status 7\n  command: ./fail.efi x\n  from outer:1: kaem-optional inner\n  from s.kaem:2: kaem -f outer", 1,
 		},
-		{"failure below an image", "parent.efi", "s.kaem:1: parent.efi: failed with status 7, after this failed:\n  fail.efi y\n  command: parent.efi", 7},
+		{"failure below an image", "parent.efi", "s.kaem:1: parent.efi: failed with status 7\n  command: parent.efi", 7},
 		{"time", "time slow.efi\ntime echo a", "slow.efi took 2.000 s\na\necho took 0.000 s", 0},
 		{"env", "B=1\nA=\nenv", "B=1\nA=", 0},
 		{"ls", "ls -1 d\nls d/args.efi", "args.efi\nhex0.efi\n                          7  d/args.efi", 0},

@@ -50,6 +50,9 @@ type session struct {
 	// stdin is what commands read. For a program it is replaced by Stdin.
 	stdin *input
 
+	// isTool says that one port runs as a program of its own.
+	isTool bool
+
 	progress *progress
 	// aborted ends the run even if an image hides it from its parent.
 	aborted error
@@ -110,7 +113,7 @@ func newSession(config Config) *session {
 }
 
 // run does one piece of work with a status line, and says how it went. Work
-// that ran no script gets a summary only if that is asked for.
+// that ran no script and compared nothing gets a summary only if that is asked for.
 func (s *session) run(summarise bool, work func() error) error {
 	s.progress, s.aborted = newProgress(s.console, s.Now), nil
 	err := work()
@@ -124,7 +127,7 @@ func (s *session) run(summarise bool, work func() error) error {
 	if err != nil {
 		s.console.Say(console.Normal, err.Error())
 	}
-	if summarise || s.progress.ranScript {
+	if summarise || s.progress.ranScript || s.progress.compared > 0 {
 		s.progress.summarise(s.console, err)
 	}
 	if stored := s.console.Log.Store(); stored != nil {

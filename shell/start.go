@@ -40,7 +40,7 @@ func (st starter) start(call *command.Call) error {
 		return st.notFound(call)
 	case st.Launcher.IsSelf(t.path):
 		return st.runSelf(call)
-	case isScriptName(t.path):
+	case isScriptName(t.path) && !st.isTool:
 		return st.watch(call, runsScripts, func(_ starter, call *command.Call) error {
 			name := call.Args[0]
 			if call.Dir.Resolve(name) != t.path {
@@ -94,12 +94,15 @@ func (st starter) watch(call *command.Call, role role, run func(starter, *comman
 		inner, own := st, *call
 		inner.depth, inner.inStep = st.depth+1, st.inStep || counted
 		inner.attach(&own)
-		short := st.console.ShortTraces
-		st.console.ShortTraces = st.mode == usePorts && st.console.HasKeys()
+		if role != runsScripts && st.console.HasKeys() {
+			own.Dir.Store = st.ticking(own.Dir.Store)
+		}
 		err = run(inner, &own)
-		st.console.ShortTraces = short
 	}
 	st.progress.leave(counted)
+	if st.aborted != nil && !command.IsAbort(err) {
+		err = st.aborted // A port may have taken it for a fault of its file.
+	}
 	if stored := st.storeLog(); err == nil {
 		err = stored
 	}
@@ -155,7 +158,7 @@ func (s *session) Tick() error {
 	if s.aborted == nil && s.console.Interrupted() {
 		s.aborted = command.ErrInterrupted
 	}
-	if s.aborted == nil && s.progress.tick() {
+	if s.aborted == nil && !s.isTool && s.progress.tick() {
 		return s.storeLog()
 	}
 	return s.aborted

@@ -13,9 +13,8 @@ func RunTool(config Config, tool *command.Command) error {
 		Args: append([]string{tool.Name}, s.Args...), Vars: s.Vars, Dir: s.Dir,
 		Stdin: s.Stdin, Stdout: s.Stdout, Stderr: s.Stderr,
 	}
-	s.commands = nil // The original has none of the shell's.
+	s.isTool, s.commands = true, nil // The original has none of the shell's commands.
 	s.progress = newProgress(s.console, s.Now)
-	s.progress.quiet = true
 	starter{session: s}.attach(call)
 	return tool.Run(call)
 }

@@ -48,7 +48,13 @@ func (d Dir) Chdir(name string) (Dir, error) {
 	if !info.IsDir() {
 		return d, named(name, ErrNotDir)
 	}
-	return Dir{d.Store, d.Resolve(name)}, nil
+	path := d.Resolve(name)
+	if store, hasLinks := d.Store.(interface{ RealPath(string) (string, error) }); hasLinks {
+		if path, err = store.RealPath(path); err != nil {
+			return d, named(name, err)
+		}
+	}
+	return Dir{d.Store, path}, nil
 }
 
 func (d Dir) Open(name string) (io.ReadCloser, error) {

@@ -14,8 +14,6 @@ import (
 type Console struct {
 	// Log, unless nil, receives all the text that is shown.
 	Log *Log
-	// ShortTraces cuts each trace to one line of the screen. The log keeps it whole.
-	ShortTraces bool
 
 	terminal       command.Terminal
 	stdout, stderr io.Writer
@@ -72,17 +70,6 @@ func (s stdout) IsScreen() bool { return s.c.isScreen() }
 func (s stderr) IsScreen() bool { return s.c.isScreen() }
 
 func (c *Console) isScreen() bool { return c.terminal != nil && c.Log == nil }
-
-// Trace shows a command that is about to run.
-func (s stdout) Trace(line []byte) {
-	c := s.c
-	c.Log.Write(line)
-	if c.ShortTraces {
-		columns, _ := c.Size()
-		line = []byte(Fit(strings.TrimRight(string(line), " \n"), columns) + "\n")
-	}
-	c.show(c.stdout, line)
-}
 
 func (c *Console) write(to io.Writer, p []byte) (int, error) {
 	c.Log.Write(p)

@@ -23,6 +23,7 @@ type change struct {
 
 type start struct {
 	dir, line string
+	vars      []string
 	status    command.Status
 }
 
@@ -43,13 +44,25 @@ func (w *Witness) Started(call *command.Call, result error) {
 }
 
 // describe keeps what survives the way from one image to the next, where
-// arguments are joined by spaces and split again.
+// arguments are joined by spaces and split again, and an empty variable is none.
 func describe(call *command.Call, status command.Status) start {
 	words := strings.Fields(strings.Join(call.Args, " "))
 	if len(words) > 0 {
 		words[0] = strings.TrimPrefix(strings.ReplaceAll(words[0], `\`, "/"), "./")
 	}
-	return start{vfs.Fold(call.Dir.Resolve(".")), strings.Join(words, " "), status}
+	vars := slices.DeleteFunc(slices.Sorted(slices.Values(call.Vars)), func(variable string) bool {
+		name, value, _ := strings.Cut(variable, "=")
+		return value == "" || name == "SHELL" || name == "cwd" || name == "root" // These are the runner's own.
+	})
+	return start{vfs.Fold(call.Dir.Resolve(".")), strings.Join(words, " "), vars, status}
+}
+
+// without returns the variables of s that other lacks.
+func (s start) without(other start) []string {
+	return slices.DeleteFunc(slices.Clone(s.vars), func(variable string) bool {
+		_, found := slices.BinarySearch(other.vars, variable)
+		return found
+	})
 }
 
 // comparePrograms lets the image run, and then has the port read the same
@@ -72,6 +85,9 @@ func (s Step) comparePrograms(call *command.Call) (Verdict, error) {
 		case left[0].line != wanted.line || left[0].dir != wanted.dir:
 			mismatch = differ("%s:%d: the image started %q in %s, the port would start %q in %s",
 				child.Origin.Script, child.Origin.Line, left[0].line, left[0].dir, wanted.line, wanted.dir)
+		case !slices.Equal(left[0].vars, wanted.vars):
+			mismatch = differ("%s:%d: the image started %q with %q, the port would with %q",
+				child.Origin.Script, child.Origin.Line, wanted.line, left[0].without(wanted), wanted.without(left[0]))
 		default:
 			status := left[0].status
 			if left = left[1:]; status != 0 {

@@ -53,7 +53,9 @@ func (r *Runner) builtin(args []string) (known bool, err error) {
 	case "echo":
 		r.line("", operands, "")
 	case "pwd":
-		r.line(r.call.Dir.Path, nil, "")
+		if err = r.cd([]string{"."}); err == nil { // The host's own directory has no path until then.
+			r.line(r.call.Dir.Path, nil, "")
+		}
 	case "set":
 		err = r.set(operands)
 	case "unset":

@@ -10,12 +10,6 @@ import (
 	"efiloader/vfs"
 )
 
-// A Tracer is a standard output that tells traces from other text.
-type Tracer interface {
-	// Trace shows one line, which ends with LF.
-	Trace(line []byte)
-}
-
 // An output gathers what the language's own commands print, until something
 // else may print too. After an error it drops text until it is flushed.
 type output struct {
@@ -53,19 +47,11 @@ func (o *output) flush() error {
 }
 
 func (r *Runner) trace(args []string) {
-	tracer, isTracer := r.call.Stdout.(Tracer)
-	if isTracer {
-		r.out.err = r.out.flush()
-	}
 	after := ""
 	if r.dialect == syntax.Kaem {
 		after = " "
 	}
 	r.line(" +> ", args, after)
-	if isTracer {
-		tracer.Trace(r.out.pending)
-		r.out.pending = r.out.pending[:0]
-	}
 }
 
 // A redirection is the file that takes a command's output. It remembers a

@@ -24,6 +24,15 @@ func (store) Resolve(dir, name string) string {
 	return dir + "/" + name
 }
 
+// RealPath gives a directory the name that getcwd would, which does not grow with each "cd".
+func (s store) RealPath(path string) (string, error) {
+	here, err := os.Getwd()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(s.Resolve(here, path))
+}
+
 func (store) Open(path string) (io.ReadCloser, error) { return os.Open(path) }
 func (store) ReadFile(path string) ([]byte, error)    { return os.ReadFile(path) }
 

@@ -123,10 +123,17 @@ func (v *Volume) Rename(oldPath, newPath string) error {
 	if err != nil {
 		return err
 	}
-	if from == to { // Only the letter case changes.
-		to = filepath.Join(filepath.Dir(to), filepath.Base(newPath))
+	if from != to {
+		if err := v.host.Rename(from, to); err != nil {
+			return err
+		}
 	}
-	return v.host.Rename(from, to)
+	// A file that was there may have had the name in another letter case.
+	if spelled := filepath.Join(filepath.Dir(to), filepath.Base(newPath)); spelled != to {
+		return v.host.Rename(to, spelled)
+	}
+	_, err = v.host.Lstat(to)
+	return err
 }
 
 // Symlink and Link fail as they would in the firmware, so that a script that
