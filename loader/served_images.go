@@ -70,10 +70,7 @@ func (c *child) startImage(caller *runtime.Caller) efi.Status {
 		}
 		return l.start(p, call, watch)
 	})
-	c.hint, c.missing = nil, nil
-	if err != nil {
-		c.hint = fmt.Errorf("%s: %w", call.Args[0], err)
-	}
+	c.hint, c.missing = err, nil
 	if command.IsAbort(err) {
 		c.stop = err
 	} else if _, lost := errors.AsType[lostError](err); lost {

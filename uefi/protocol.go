@@ -47,6 +47,11 @@ func Install(handle efi.Handle, guid *efi.GUID, address uintptr) (efi.Handle, *r
 	return handle, runtime.AtExit(boot().UninstallProtocolInterface, uintptr(handle), uintptr(unsafe.Pointer(guid)), address), nil
 }
 
+// Uninstall withdraws a protocol that other code has installed.
+func Uninstall[T any](handle efi.Handle, guid *efi.GUID, protocol *T) error {
+	return check("UninstallProtocolInterface", runtime.Call(boot().UninstallProtocolInterface, uintptr(handle), uintptr(unsafe.Pointer(guid)), uintptr(unsafe.Pointer(protocol))))
+}
+
 // ConnectAll starts the drivers of every device. A fast boot leaves out all
 // but the boot disk, and may leave out the keyboard.
 func ConnectAll() error {

@@ -58,6 +58,7 @@ func load(terminal string, args []string) (*uefi.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+	withdrawOwnVolume()
 	if err := uefi.ConnectAll(); err != nil {
 		return nil, err
 	}
@@ -72,8 +73,7 @@ func load(terminal string, args []string) (*uefi.Image, error) {
 		}
 		image, err := volume.LoadImage(application)
 		volume.Close()
-		// QEMU's own volume, which holds this program, refuses any path with a directory.
-		if _, unreadable := errors.AsType[*fs.PathError](err); unreadable {
+		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
 		if err != nil {
@@ -81,7 +81,16 @@ func load(terminal string, args []string) (*uefi.Image, error) {
 		}
 		return image, image.SetArguments(append([]string{`\` + strings.ReplaceAll(application, "/", `\`)}, args...))
 	}
-	return nil, errors.New("no disk has a readable " + application)
+	return nil, errors.New("no disk has " + application)
+}
+
+// withdrawOwnVolume hides the volume on which QEMU offers this program, so
+// that the application sees only the disks.
+func withdrawOwnVolume() {
+	device := runtime.LoadedImage().DeviceHandle
+	if volume, err := uefi.Protocol[efi.SimpleFileSystem](device, &efi.SimpleFileSystemGUID); err == nil {
+		uefi.Uninstall(device, &efi.SimpleFileSystemGUID, volume)
+	}
 }
 
 func run(image *uefi.Image) string {
