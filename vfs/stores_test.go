@@ -105,6 +105,18 @@ func TestHostVolumeBehavesLikeFAT(t *testing.T) {
 	})
 }
 
+// The superuser may write any file, so the system is the oracle.
+func TestHostKeepsAProtectedFile(t *testing.T) {
+	name := t.TempDir() + "/protected"
+	if err := os.WriteFile(name, []byte("old"), 0o444); err != nil {
+		t.Fatal(err)
+	}
+	got := hostfs.Native().WriteFile(name, []byte("new"), 0o666)
+	if want := os.WriteFile(name, []byte("new"), 0o666); (got == nil) != (want == nil) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func TestOverlayLeavesItsBaseAlone(t *testing.T) {
 	files := map[string]string{"a": "1", "d/a": "2"}
 	rapid.Check(t, func(t *rapid.T) {

@@ -1,11 +1,14 @@
 package hostfs
 
 import (
+	"errors"
 	"io/fs"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"golang.org/x/sys/unix"
 
 	"efiloader/vfs"
 )
@@ -24,6 +27,10 @@ func (store) Create(path string, perm fs.FileMode) (vfs.Draft, error) {
 		return device{file}, err
 	}
 	if exists {
+		// Renaming would replace a file that is protected from writing.
+		if err := unix.Access(path, unix.W_OK); errors.Is(err, fs.ErrPermission) {
+			return nil, err
+		}
 		if path, err = filepath.EvalSymlinks(path); err != nil {
 			return nil, err
 		}
