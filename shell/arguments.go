@@ -20,11 +20,12 @@ import (
 const Name = "efiloader"
 
 const (
-	synopsis = "[--ports | --cross-check] [--log FILE] [-c COMMAND | SCRIPT [ARG...]]"
+	synopsis = "[--ports | --cross-check] [--log FILE] [--prompt] [-c COMMAND | SCRIPT [ARG...]]"
 	usage    = synopsis + `
   --ports        serve each known stage0 program with its port
   --cross-check  run each image and its port, and compare what they make
   --log FILE     keep the whole transcript in FILE
+  --prompt       end at the prompt; with no script named, run none
   -c COMMAND     run COMMAND, not a script
   -h, --help     print this text
   -V, --version  print the version
@@ -46,11 +47,12 @@ type arguments struct {
 	log           string
 	command       *string
 	script        []string // its name, and then its arguments
+	prompt        bool
 	help, version bool
 }
 
 func optionNames() []string {
-	return []string{"--ports", "--cross-check", "--log", "-c", "--help", "--version"}
+	return []string{"--ports", "--cross-check", "--log", "--prompt", "-c", "--help", "--version"}
 }
 
 func parseArguments(words []string) (a arguments, err error) {
@@ -80,6 +82,8 @@ func parseArguments(words []string) (a arguments, err error) {
 				a.log = words[0]
 			}
 			words = words[1:]
+		case "--prompt":
+			a.prompt = true
 		case "-h", "--help":
 			a.help = true
 		case "-V", "--version":
@@ -114,6 +118,8 @@ func (a arguments) work(dir vfs.Dir) func(*command.Call) error {
 		return nil
 	case a.command != nil:
 		return func(call *command.Call) error { return interp.New(call, syntax.Own).RunText("-c", *a.command) }
+	case len(script) == 0 && a.prompt:
+		return nil
 	case len(script) == 0:
 		names := []string{"/kaem.amd64", "/kaem.run"}
 		found := slices.IndexFunc(names, func(name string) bool {
@@ -140,48 +146,6 @@ func runScript(call *command.Call, script []string) error {
 	return runner.RunFile(script[0])
 }
 
-func (s *session) startArguments() (arguments, error) {
-	words := s.Args
-	if len(words) == 0 && s.ArgsFile != "" {
-		file, err := diag.Read(s.Dir, s.ArgsFile)
-		if err == nil {
-			words, err = splitArguments(file)
-		}
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return arguments{}, err
-		}
-	}
-	return parseArguments(words)
-}
-
-// splitArguments reads words as a script has them, on any number of lines.
-func splitArguments(file *diag.File) (words []string, err error) {
-	for parser := syntax.NewParser(file, syntax.Own); ; {
-		c, err := parser.Next()
-		if err == io.EOF {
-			return words, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		if c.Redirect != syntax.NoRedirect {
-			return nil, file.Errorf(c.Start, "arguments cannot be redirected; use --log FILE, or quote the whole command of -c")
-		}
-		for _, word := range c.Words {
-			words = append(words, word.Text)
-		}
-	}
-}
-
-// FormatArgs returns the text of an efiloader.args file that holds args.
-func FormatArgs(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		words[i] = syntax.Quote(arg)
-	}
-	return strings.Join(words, " ") + "\n"
-}
-
 // configure applies the options. A nested run inherits the mode and the log, unless it names its own.
 func (st starter) configure(a arguments, dir vfs.Dir) (starter, error) {
 	if a.mode != useImages {
@@ -190,6 +154,9 @@ func (st starter) configure(a arguments, dir vfs.Dir) (starter, error) {
 	if a.log == "" {
 		return st, nil
 	}
+	if a.logHidesInput(dir) {
+		return st, fmt.Errorf("--log %s would replace a script or a program; name the log first, as in --log run.log %[1]s", a.log)
+	}
 	log, err := console.NewLog(dir, a.log, st.console.Log)
 	if err == nil {
 		st.console.Log = log
@@ -197,11 +164,23 @@ func (st starter) configure(a arguments, dir vfs.Dir) (starter, error) {
 	return st, err
 }
 
+// logHidesInput catches "--log build.kaem", where the name of the log was left out.
+func (a arguments) logHidesInput(dir vfs.Dir) bool {
+	if len(a.script) > 0 && vfs.Fold(dir.Resolve(a.script[0])) == vfs.Fold(dir.Resolve(a.log)) {
+		return true
+	}
+	_, err := dir.Stat(a.log)
+	return err == nil && (isImageName(a.log) || isScriptName(a.log))
+}
+
 // invoke is the application started by one of its own scripts.
 func (st starter) invoke(call *command.Call) error {
 	a, err := parseArguments(call.Args[1:])
 	if err != nil || a.answer(call.Stdout, st.Version) {
 		return err
+	}
+	if a.prompt {
+		return errors.New("--prompt is only for the start of the application")
 	}
 	work := a.work(call.Dir)
 	if work == nil {

@@ -62,7 +62,7 @@ func isImageName(name string) bool { return strings.HasSuffix(vfs.Fold(name), ".
 // isScriptName knows the names that stage0 and live-bootstrap give their scripts.
 func isScriptName(path string) bool {
 	name := vfs.Fold(command.BaseName(path))
-	return !isImageName(name) && (strings.HasSuffix(name, ".kaem") || strings.HasPrefix(name, "kaem."))
+	return strings.HasSuffix(name, ".kaem") || strings.HasPrefix(name, "kaem.") && !isImageName(name) && !strings.HasSuffix(name, ".log")
 }
 
 // findFile returns the resolved path of name or name.efi, or "".

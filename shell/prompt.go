@@ -68,7 +68,7 @@ func (s *session) readCommand(runner *interp.Runner) (string, error) {
 		}
 		s.remember(line)
 		text += endPath(line) + "\n"
-		if !syntax.IsIncomplete(syntax.Check(&diag.File{Text: []byte(text)}, syntax.Own)) {
+		if !syntax.IsIncomplete(syntax.Check(&diag.File{Text: []byte(text)}, nil)) {
 			return text, nil
 		}
 	}

@@ -177,6 +177,16 @@ func TestHeldKey(t *testing.T) {
 	}
 }
 
+func TestPromptOption(t *testing.T) {
+	volume := files{"kaem.run": "echo booted", "s": "V=1\ncat f"}
+	m := newMachine(t, volume).typing("echo typed\r")
+	m.expect(m.run("--prompt"), 0, "\ntyped\n")
+	m.refute("booted")
+
+	m = newMachine(t, volume).typing("echo mended ${V} > f\r", "resume\r")
+	m.expect(m.run("--prompt", "s"), 0, "FAILED", "mended 1\nefiloader: PASSED")
+}
+
 func TestHistoryFile(t *testing.T) {
 	const name = "EFI/BOOT/efiloader.history"
 	m := newMachine(t, files{"EFI/BOOT/x": ""}).typing("pwd\r")

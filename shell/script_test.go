@@ -27,6 +27,9 @@ func TestScripts(t *testing.T) {
 		{"exec", "exec echo a\necho b", "a", 0},
 		{"redirection", "echo a > f\nd/hex0.efi >> f\necho b >> g\ncat f g > f\ncat f", "a\nthe image\nb", 0},
 		{"redirection of a script", "A=1\nsub.kaem x > f\necho ${A}\ncat f", "1\nsub x 1", 0},
+		{"redirection of a slip", "set +e\necho kept > f\ncat nope > f\nnope > f\ncat f", "s.kaem:3: cat: nope: file does not exist\ns.kaem:4: nope: no such program\nkept", 0},
+		{"redirection of a silent failure", "set +e\necho old > f\nfail.efi > f\ncat f\necho end", "end", 0},
+		{"warnings come first, and once", "echo a\necho |", "s.kaem:2:6: warning: \"|\" is an ordinary argument here; quote it if that is meant\n    echo |\n         ^\na\n|", 0},
 		{"redirection to a bad name", "d/hex0.efi > a?", "s.kaem:1: a?: FAT cannot hold this name: it contains '?'\n  command: d/hex0.efi", 1},
 		{"itself", "A=1\nEFI\\BOOT\\BOOTX64.efi sub.kaem x\nefiloader -c \"echo y\"", "sub x 1\ny", 0},
 		{"syntax first", "echo a\necho $A", "s.kaem:2:6: \"$A\" is no expansion; write ${NAME} or $@, and \\$ for the sign itself\n    echo $A\n         ^", 1},
@@ -37,7 +40,7 @@ func TestScripts(t *testing.T) {
 		{"assignment and more", "A=1 fail.efi", "s.kaem:1: nothing may follow an assignment; quote a value that has spaces, or put the command on a line of its own\n  command: A=1 fail.efi", 1},
 		{
 			"nested failure", "\nkaem -f outer",
-			"inner:2: ./fail.efi: failed with status 7\n  command: ./fail.efi x\n  from outer:1: kaem-optional inner\n  from s.kaem:2: kaem -f outer", 1,
+			"Subprocess error 7\ninner:2: ./fail.efi: failed with status 7\n  command: ./fail.efi x\n  from outer:1: kaem-optional inner\n  from s.kaem:2: kaem -f outer", 1,
 		},
 		{"failure below an image", "parent.efi", "s.kaem:1: parent.efi: failed with status 7\n  command: parent.efi", 7},
 		{"time", "time slow.efi\ntime echo a", "slow.efi took 2.000 s\na\necho took 0.000 s", 0},
@@ -76,6 +79,8 @@ func TestArguments(t *testing.T) {
 		{files{"EFI/BOOT/efiloader.args": shell.FormatArgs([]string{"-c", `A=1; echo a\b "${A}" > f; cat f`})}, nil, "a\\b 1\n", 0},
 		{files{"EFI/BOOT/efiloader.args": "-c \"echo file\""}, []string{"-c", "echo given"}, "given\n", 0},
 		{files{"EFI/BOOT/efiloader.args": "-c \"echo"}, nil, "efiloader.args:1:4: this quote is never closed", 1},
+		{files{"EFI/BOOT/efiloader.args": `-c "echo a\b"`}, nil, "efiloader.args:1:11: warning: inside quotes this backslash is dropped", 0},
+		{nil, []string{"-c", "efiloader --prompt"}, "--prompt is only for the start", 1},
 		{files{"-s": "echo $@"}, []string{"--", "-s", "--ports"}, "--ports\n", 0},
 		{nil, []string{"--version"}, "efiloader 1.0\n", 0},
 		{nil, []string{"--help"}, "--cross-check  run each", 0},
@@ -126,6 +131,20 @@ func TestLog(t *testing.T) {
 	m.expect(m.run("--log", "outer", "s"), 0)
 	m.holds("inner", "inside\n")
 	inOrder(t, m.file("outer"), "inside\nafter\n")
+}
+
+func TestLogNeverReplacesAScriptOrAProgram(t *testing.T) {
+	volume := files{"build.kaem": "echo", "kaem.run": "echo", "s": "echo", "a.efi": "MZ", "kaem.log": "old"}
+	for _, args := range [][]string{{"build.kaem"}, {"KAEM.RUN"}, {"a.efi"}, {"s", "./S"}} {
+		m := newMachine(t, volume)
+		m.expect(m.run(append([]string{"--log"}, args...)...), 1, "would replace a script or a program")
+		for name, text := range volume {
+			m.holds(name, text)
+		}
+	}
+	m := newMachine(t, volume)
+	m.expect(m.run("--log", "kaem.log"), 0)
+	inOrder(t, m.file("kaem.log"), "PASSED")
 }
 
 func TestFullVolumeFailsTheCommand(t *testing.T) {

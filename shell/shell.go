@@ -91,7 +91,7 @@ func Main(config Config) error {
 			s.stopped = &stoppedRun{failure: asFailure(err), again: func() error { return work(call) }, atBoot: true, tally: s.progress.tally}
 		}
 	}
-	if !s.Standalone {
+	if !s.Standalone && !args.prompt {
 		return err
 	}
 	return s.prompt(call, err)

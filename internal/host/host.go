@@ -22,6 +22,7 @@ func Shell(args []string, version string, extra ...*command.Command) error {
 	launcher := &launcher{volume: volume}
 	config := baseConfig(args, launcher)
 	config.Dir, config.Commands, config.Version = volume.Root(), extra, version
+	config.ArgsFile = shell.BootArgsFile
 	if t := openTerminal(); t != nil {
 		defer t.close()
 		config.Terminal, launcher.terminal = t, t

@@ -10,8 +10,6 @@ import (
 	"efiloader/shell"
 )
 
-const argsFile = "EFI/BOOT/efiloader.args"
-
 type imageOptions struct {
 	volumeOptions
 	output string
@@ -23,7 +21,7 @@ func newImage() *cobra.Command {
 		Use:   "image [DIR] -o FILE [flags] [-- ARGS]",
 		Short: "Write a bootable disk image of a directory",
 		Long: `Write a GPT disk with a FAT32 EFI system partition, to copy to a USB stick.
-It holds DIR, efiloader as ` + disk.BootFile + `, and ARGS in ` + argsFile + `.
+It holds DIR, efiloader as ` + disk.BootFile + `, and ARGS in ` + shell.BootArgsFile + `.
 The same files always give the same bytes.`,
 		Example: "  efikit image stage0-uefi -o stick.img -- --log boot.log",
 		RunE:    failsWith(statusFailed, o.run),
@@ -48,7 +46,7 @@ func (o *imageOptions) run(*cobra.Command, []string) error {
 		return err
 	}
 	if len(o.args) > 0 {
-		volume.Files[argsFile] = []byte(shell.FormatArgs(o.args))
+		volume.Files[shell.BootArgsFile] = []byte(shell.FormatArgs(o.args))
 	}
 	return disk.WriteFile(o.output, volume)
 }

@@ -111,9 +111,10 @@ func reported(err error) error {
 
 func newShell() *cobra.Command {
 	return &cobra.Command{
-		Use:   "shell [--ports | --cross-check] [--log FILE] [-c COMMAND | SCRIPT [ARG...]]",
+		Use:   "shell [--ports | --cross-check] [--log FILE] [--prompt] [-c COMMAND | SCRIPT [ARG...]]",
 		Short: "Run efiloader's shell on the host, with the current directory as the volume",
 		Example: `  efikit shell --ports
+  efikit shell --prompt
   efikit shell -c help`,
 		DisableFlagParsing: true,
 		RunE: func(_ *cobra.Command, args []string) error {

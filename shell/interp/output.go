@@ -57,8 +57,9 @@ func (r *Runner) trace(args []string) {
 // A redirection is the file that takes a command's output. It remembers a
 // failed write, which a program may have ignored, until Close.
 type redirection struct {
-	*bufio.Writer
+	buffer  *bufio.Writer
 	name    string
+	isEmpty bool
 	store   func() error
 	discard func()
 }
@@ -72,17 +73,29 @@ func redirect(dir vfs.Dir, name string, appends bool) (*redirection, error) {
 		if err != nil {
 			return nil, languageError{error: err}
 		}
-		return &redirection{bufio.NewWriter(file), name, file.Close, func() { file.Close() }}, nil
+		return &redirection{bufio.NewWriter(file), name, true, file.Close, func() { file.Close() }}, nil
 	}
 	draft, err := dir.Create(name, 0o666)
 	if err != nil {
 		return nil, languageError{error: err}
 	}
-	return &redirection{bufio.NewWriter(draft), name, draft.Commit, draft.Discard}, nil
+	return &redirection{bufio.NewWriter(draft), name, true, draft.Commit, draft.Discard}, nil
+}
+
+func (r *redirection) Write(p []byte) (int, error) {
+	r.isEmpty = r.isEmpty && len(p) == 0
+	return r.buffer.Write(p)
+}
+
+// didNotGetToWork tells a mistyped command, which must not empty the file of its
+// redirection, from a program or a script that ran and had nothing to print.
+func didNotGetToWork(err error) bool {
+	_, ran := err.(*ExitError)
+	return err != nil && !ran && !isFailure(err)
 }
 
 func (r *redirection) Close() error {
-	err := r.Flush()
+	err := r.buffer.Flush()
 	if err == nil {
 		err = r.store()
 	} else {

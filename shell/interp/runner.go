@@ -117,7 +117,7 @@ func (r *Runner) newScript(file *diag.File) (*script, error) {
 	// A slip near the end should not come to light after an hour's work.
 	// The ports read as they go, like their originals.
 	if r.dialect == syntax.Own {
-		if err := syntax.Check(file, r.dialect); err != nil {
+		if err := syntax.Check(file, &diag.Warnings{Out: r.call.Stderr}); err != nil {
 			return nil, err
 		}
 	}
@@ -256,7 +256,9 @@ func (s *script) execute(c *syntax.Command, args []string, inner *Failure) error
 	err = s.dispatch(c, args, inner)
 	s.out.flush() // The file keeps any error.
 	s.call.Stdout = stdout
-	if stored := file.Close(); stored != nil {
+	if file.isEmpty && didNotGetToWork(err) {
+		file.discard()
+	} else if stored := file.Close(); stored != nil {
 		return stored
 	}
 	return err

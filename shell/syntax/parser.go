@@ -12,6 +12,9 @@ const MaxWords = 1 << 18
 
 // A Parser reads the commands of one file.
 type Parser struct {
+	// Warnings, unless nil, is told of text that may not mean what it seems to.
+	Warnings *diag.Warnings
+
 	file    *diag.File
 	text    string
 	dialect Dialect
@@ -90,7 +93,11 @@ func (p *Parser) readCommand(c *Command) error {
 }
 
 func (p *Parser) readArgument(c *Command) error {
+	start := p.at
 	word, err := p.readWord()
+	if err == nil {
+		err = p.checkWord(start)
+	}
 	if err != nil || word.Text == "" {
 		return err
 	}

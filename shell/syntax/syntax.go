@@ -87,9 +87,11 @@ func IsIncomplete(err error) bool {
 	return ok
 }
 
-// Check returns the first error in a script.
-func Check(file *diag.File, dialect Dialect) error {
-	for parser := NewParser(file, dialect); ; {
+// Check returns the first error in a script of the application's dialect. warnings may be nil.
+func Check(file *diag.File, warnings *diag.Warnings) error {
+	parser := NewParser(file, Own)
+	parser.Warnings = warnings
+	for {
 		if _, err := parser.Next(); err == io.EOF {
 			return nil
 		} else if err != nil {

@@ -113,6 +113,10 @@ func TestErrors(t *testing.T) {
 		{"a > b > c", "already redirected", false},
 		{"> f", "needs a command", false},
 		{"a 2>&1", "only standard output", false},
+		{"rm a && cp b c", `s:1:6: there is no "&&"`, false},
+		{"a || b", `s:1:3: there is no "||"`, false},
+		{"a ${A:-${B}}", "do not nest", false},
+		{"a ${A${B}}", "do not nest", false},
 		{"MZ\x00", "s:1:3: this is no script", false},
 		{strings.Repeat("a ", MaxWords+1), "more than", false},
 	} {
@@ -123,11 +127,42 @@ func TestErrors(t *testing.T) {
 	}
 }
 
+func warningsOf(text string) (string, error) {
+	var out strings.Builder
+	err := Check(&diag.File{Name: "s", Text: []byte(text)}, &diag.Warnings{Out: &out})
+	return out.String(), err
+}
+
+func TestWarnings(t *testing.T) {
+	for text, want := range map[string]string{
+		`cp a "my dir\b"`: "s:1:13: warning: inside quotes this backslash is dropped",
+		`a > "d\1"`:       "s:1:7: warning: inside quotes",
+		"a | b":           `s:1:3: warning: "|" is an ordinary argument`,
+		"a < b":           `s:1:3: warning: "<" is`,
+		"a &":             `s:1:3: warning: "&" is`,
+		"a b\u00a0c":      `s:1:4: warning: '\u00a0' is part of a word`,
+		"\x1b[32ma":       `s:1:1: warning: '\x1b' is`,
+		"a “b c”":         "s:1:3: warning: '“' is",
+
+		`a "\n\r\\b\"\${A}" d\b "|" "&&" \| &label <4 "“b”"`: "",
+	} {
+		if got, err := warningsOf(text); err != nil || !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%q: got %q, %v; want %q", text, got, err, want)
+		}
+	}
+	if got, err := outline("a && ${A:-${B}}", Kaem); got != "a|&&|<A:${B>}" {
+		t.Errorf("kaem reads %q, %v", got, err)
+	}
+}
+
 func TestQuoteIsReadBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := rapid.StringOfN(rapid.RuneFrom([]rune("an2 \t\r\n\\\"#;>${}@:é")), 1, 8, -1).Draw(t, "text")
+		text := rapid.StringOfN(rapid.RuneFrom([]rune("an2 \t\r\n\\\"#;>${}@:é&|<“")), 1, 8, -1).Draw(t, "text")
 		if got, err := outline("x "+Quote(text)+" y", Own); got != "x|"+text+"|y" {
 			t.Fatalf("%s is read as %q, %v", Quote(text), got, err)
+		}
+		if got, _ := warningsOf("x " + Quote(text)); got != "" {
+			t.Fatal(got)
 		}
 	})
 }
@@ -138,6 +173,7 @@ func FuzzParse(f *testing.F) {
 		for _, dialect := range []Dialect{Own, Kaem, Optional} {
 			file := &diag.File{Text: []byte(text)}
 			parser := NewParser(file, dialect)
+			parser.Warnings = &diag.Warnings{Out: io.Discard}
 			for end := 0; ; {
 				c, err := parser.Next()
 				if _, placed := errors.AsType[*diag.Error](err); placed || err == io.EOF {

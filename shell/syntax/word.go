@@ -81,6 +81,7 @@ func (p *Parser) readQuoted() error {
 			p.at++
 			return nil
 		case rest[0] == '\\' && len(rest) > 1 && p.dialect != Optional:
+			p.checkQuotedEscape()
 			err = p.readEscape()
 		case strings.HasPrefix(rest, "\r\n"):
 			p.at++
@@ -206,6 +207,9 @@ func (p *Parser) expansion(text string, offset int) (part Part, size int, err er
 	inner, _, closed := strings.Cut(inner, "}")
 	if !closed {
 		return part, 0, p.file.Errorf(offset, `%s has no closing "}"`, diag.Quote(text))
+	}
+	if p.dialect == Own && strings.Contains(inner, "${") {
+		return part, 0, p.file.Errorf(offset, "%s has one expansion inside another, and they do not nest", diag.Quote(text))
 	}
 	name, fallback, _ := strings.Cut(inner, ":-")
 	return Part{Variable, name, fallback}, len("${}") + len(inner), nil

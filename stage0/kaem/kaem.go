@@ -4,6 +4,7 @@ package kaem
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -68,10 +69,15 @@ func runKaem(call *command.Call) error {
 	if args != nil {
 		runner.Args = append([]string{"--"}, args...)
 	}
-	err = runner.RunFile(script)
+	return runScript(runner, script, call.Stderr)
+}
+
+// runScript reports a failed program with the words of the originals, which people search logs for.
+func runScript(runner *interp.Runner, script string, stderr io.Writer) error {
+	err := runner.RunFile(script)
 	if failure, ok := err.(*interp.Failure); ok && !runner.Exited() {
 		if exit, ok := failure.Cause.(*interp.ExitError); ok {
-			fmt.Fprintf(call.Stderr, "Subprocess error %d\n", uint64(command.StatusOf(exit)))
+			fmt.Fprintf(stderr, "Subprocess error %d\n", uint64(command.StatusOf(exit)))
 		}
 	}
 	return err
@@ -130,5 +136,5 @@ func runOptional(call *command.Call) error {
 	}
 	runner := interp.New(&own, syntax.Optional)
 	runner.Verbose = true
-	return runner.RunFile(append(scripts, "kaem.amd64")[0])
+	return runScript(runner, append(scripts, "kaem.amd64")[0], call.Stderr)
 }

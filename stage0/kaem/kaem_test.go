@@ -175,8 +175,8 @@ func TestOptional(t *testing.T) {
 	if diff := cmp.Diff(want, got); diff != "" || !strings.Contains(stderr, "kaem.amd64:4: V=1: no such program") {
 		t.Errorf("(-want +got):\n%s\nstderr: %s", diff, stderr)
 	}
-	if got, _ := runPort(Optional, "fail\n", "kaem.run"); got.Status != 3 {
-		t.Errorf("got %v, want the child's status", got.Status)
+	if got, stderr := runPort(Optional, "fail\n", "kaem.run"); got.Status != 3 || !strings.HasPrefix(stderr, "Subprocess error") {
+		t.Errorf("got %v and %q, want the child's status and the original's words", got.Status, stderr)
 	}
 }
 
