@@ -11,8 +11,9 @@ import (
 
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"shell": func() { os.Exit(ExitCode(Shell(os.Args[1:], "1.0"))) },
-		"kaem":  func() { os.Exit(ExitCode(Tool(kaem.Kaem, os.Args[1:]))) },
+		"shell":         func() { os.Exit(ExitCode(Shell(os.Args[1:], "1.0"))) },
+		"kaem-optional": func() { os.Exit(ExitCode(Tool(kaem.Optional, os.Args[1:]))) },
+		"kaem":          func() { os.Exit(ExitCode(Tool(kaem.Kaem, os.Args[1:]))) },
 	})
 }
 
