@@ -26,6 +26,14 @@ const (
 	ROM               Subsystem = pe.IMAGE_SUBSYSTEM_EFI_ROM
 )
 
+// Check refuses a number that UEFI does not know.
+func (s Subsystem) Check() error {
+	if s < Application || s > ROM {
+		return fmt.Errorf("subsystem %d is not one of UEFI's: 10 is an application, 11 a boot service driver, 12 a runtime driver, 13 a ROM", s)
+	}
+	return nil
+}
+
 // Limits on the image.
 const (
 	MaxImageSize = 2 << 30 // bytes in memory, with bss and the gaps between sections
@@ -47,8 +55,8 @@ type Options struct {
 // hash of its contents, so the headers alone tell two programs apart.
 func Convert(elf []byte, options Options) ([]byte, error) {
 	subsystem := cmp.Or(options.Subsystem, Application)
-	if subsystem < Application || subsystem > ROM {
-		return nil, fmt.Errorf("subsystem %d is not one of UEFI's: 10 is an application, 11 a boot service driver, 12 a runtime driver, 13 a ROM", subsystem)
+	if err := subsystem.Check(); err != nil {
+		return nil, err
 	}
 	program, err := load(elf)
 	if err != nil {

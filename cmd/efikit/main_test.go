@@ -162,6 +162,8 @@ func TestConverter(t *testing.T) {
 	u.through("elf2efi32").expect(0, "--subsystem", "-h")
 	u.expect(2, "accepts 2", "elf2efi", "a.elf")
 	u.expect(2, `invalid argument "ten"`, "elf2efi", "--subsystem=ten", "a.elf", "new")
+	u.expect(1, "subsystem 0 is not", "elf2efi", "--subsystem=0", "a.elf", "new")
+	u.expect(1, "input too", "elf2efi", "--twin", "old", "a.elf", "old")
 	u.expect(1, "short.elf: .*truncated", "elf2efi", "short.elf", "new")
 	u.expect(1, "old: not an ELF file", "elf2efi", "old", "new")
 	u.expect(1, "truncated", "elf2efi", "short.elf", "old")

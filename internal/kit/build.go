@@ -67,8 +67,12 @@ firmware can load at any address. Link it with -pie or with -q.`,
 }
 
 func convert(input, output, twin string, subsystem elf2efi.Subsystem) error {
-	if isSameFile(input, output) {
+	if isSameFile(input, output) || isSameFile(twin, output) {
 		return fmt.Errorf("%s is the input too", output)
+	}
+	// To the package, 0 means the default.
+	if err := subsystem.Check(); err != nil {
+		return err
 	}
 	files := hostfs.Native()
 	elf, err := files.ReadFile(input)
