@@ -59,7 +59,23 @@ func (d Dir) Chdir(name string) (Dir, error) {
 
 func (d Dir) Open(name string) (io.ReadCloser, error) {
 	file, err := d.Store.Open(d.Resolve(name))
-	return file, named(name, err)
+	if err != nil {
+		return nil, named(name, err)
+	}
+	return namedReader{file, name}, nil
+}
+
+type namedReader struct {
+	io.ReadCloser
+	name string
+}
+
+func (r namedReader) Read(p []byte) (int, error) {
+	n, err := r.ReadCloser.Read(p)
+	if err == io.EOF {
+		return n, err
+	}
+	return n, named(r.name, err)
 }
 
 func (d Dir) ReadFile(name string) ([]byte, error) {

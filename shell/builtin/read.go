@@ -22,20 +22,7 @@ func reading(dir vfs.Dir, name string, use func(*bufio.Reader) error) error {
 		return err
 	}
 	defer file.Close()
-	return use(bufio.NewReaderSize(namedReader{file, name}, 32<<10))
-}
-
-type namedReader struct {
-	file io.Reader
-	name string
-}
-
-func (r namedReader) Read(p []byte) (int, error) {
-	n, err := r.file.Read(p)
-	if err != nil && err != io.EOF {
-		err = &vfs.Error{Name: r.name, Err: err}
-	}
-	return n, err
+	return use(bufio.NewReaderSize(file, 32<<10))
 }
 
 func cat(call *command.Call) error {

@@ -127,7 +127,7 @@ func (r *Reader) Advance(used int) bool {
 			end, r.stream = r.filled, nil
 		}
 		if err != nil && err != io.EOF && err != io.ErrUnexpectedEOF {
-			r.err = &vfs.Error{Name: r.current.name, Err: err}
+			r.err = err
 			return false
 		}
 	}
