@@ -166,7 +166,7 @@ func TestLongPortsShowStatusAndStop(t *testing.T) {
 		}
 		return m.clock
 	}
-	m.expect(m.run("-c", "sha256sum big"), 1, "sha256sum: interrupted", "FAILED: interrupted")
+	m.expect(m.run("-c", "sha256sum big"), 1, "sha256sum: big: interrupted", "FAILED: interrupted")
 }
 
 func TestHeldKey(t *testing.T) {

@@ -47,6 +47,7 @@ func TestScripts(t *testing.T) {
 		{"env", "B=1\nA=\nenv", "B=1\nA=", 0},
 		{"ls", "ls -1 d\nls d/args.efi", "args.efi\nhex0.efi\n                          7  d/args.efi", 0},
 		{"mv", "mkdir e\nmv empty inner e\nmv e/inner e/Inner\nmv e f\nls -1 f", "Inner\nempty", 0},
+		{"mv into itself", "mv d D/e", "s.kaem:1: mv: d cannot be moved into itself\n  command: mv d D/e", 1},
 		{"cmp", "cmp inner inner\nif cmp inner outer; fi\nif cmp empty outer; fi", "inner and outer differ at offset 0 (0x0), line 1: 0x0A against 0x6B\n" +
 			"empty and outer differ at offset 0 (0x0), line 1: the end against 0x6B", 0},
 		{"hexdump", "hexdump -s 0x1 -n 18 outer", "00000001  61 65 6d 2d 6f 70 74 69  6f 6e 61 6c 20 69 6e 6e  |aem-optional inn|\n" +

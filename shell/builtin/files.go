@@ -92,6 +92,9 @@ func mv(call *command.Call) error {
 }
 
 func move(dir vfs.Dir, from, to string) error {
+	if strings.HasPrefix(vfs.Fold(dir.Resolve(to)), vfs.Fold(dir.Resolve(from))+"/") {
+		return fmt.Errorf("%s cannot be moved into itself", from)
+	}
 	fromVolume, _ := vfs.SplitVolume(dir.Resolve(from))
 	if toVolume, _ := vfs.SplitVolume(dir.Resolve(to)); fromVolume == toVolume {
 		return dir.Rename(from, to)
