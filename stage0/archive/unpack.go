@@ -118,6 +118,8 @@ func (f format) fault(input string, err error) error {
 func damaged(input string, err error) error {
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
 		err = errTruncated
+	} else if _, named := errors.AsType[*vfs.Error](err); named {
+		return err
 	}
 	return &vfs.Error{Name: input, Err: err}
 }

@@ -3,7 +3,9 @@ package archive
 import (
 	"bytes"
 	"compress/gzip"
+	"encoding/binary"
 	"fmt"
+	"hash/crc32"
 	"os/exec"
 	"strings"
 	"testing"
@@ -119,12 +121,28 @@ func TestNamesAndStatuses(t *testing.T) {
 	porttest.Run(t, Unbz2, run{Name: "suffix", Before: files{"a.bz2": pack(t, "bzip2", "text")}, Args: "-f a.bz2", Changed: files{"a": "text"}})
 	hugeDictionary := []byte(xz)
 	hugeDictionary[16] = 40
+	unknownFilter := []byte(xz)
+	unknownFilter[14] = 0x22
+	for _, packed := range [][]byte{hugeDictionary, unknownFilter} {
+		binary.LittleEndian.PutUint32(packed[20:], crc32.ChecksumIEEE(packed[12:20])) // of the block's header
+	}
 	porttest.Run(t, Unxz,
 		run{Name: "stdout and padding", Before: files{"a": xz + strings.Repeat("\x00", 2*bufferSize)}, Args: "-f a", Stdout: "text"},
 		run{Name: "empty stdin", Status: 6, Stderr: "standard input: the archive is truncated"},
-		run{Name: "filter", Before: files{"a": pack(t, "xz --x86 --lzma2=preset=0", "text")}, Args: "-f a", Status: 55, Stderr: "filter"},
+		run{Name: "filter", Before: files{"a": pack(t, "xz --x86 --lzma2=preset=0", "\xE8\x01\x00\x00\x00")}, Args: "-f a", Stdout: "\xE8\x01\x00\x00\x00"},
+		run{Name: "unknown filter", Before: files{"a": string(unknownFilter)}, Args: "-f a", Status: 55, Stderr: "filter"},
+		run{Name: "later dictionary", Before: files{"a": xz + string(hugeDictionary)}, Args: "-f a -o b", Status: 1, Stderr: "above the limit"},
 		run{Name: "dictionary", Before: files{"a": string(hugeDictionary)}, Args: "-f a", Status: 1, Stderr: "above the limit"},
 	)
+}
+
+func TestUnreadableInputIsNamedOnce(t *testing.T) {
+	for _, cmd := range Commands {
+		got := commandtest.Run(cmd, porttest.Host(t, files{"folder/a": ""}), "-f", "folder", "--chaos")
+		if got.Status != 1 || strings.Count(got.Stderr, "folder") != 1 || !strings.Contains(got.Stderr, "is a directory") {
+			t.Errorf("%s: %+v", cmd.Name, got)
+		}
+	}
 }
 
 type smallStore struct{ vfs.Store }
