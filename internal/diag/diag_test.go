@@ -15,6 +15,7 @@ func TestErrorShowsLineAndCaret(t *testing.T) {
 	long := strings.Repeat("é", 300)
 	for _, c := range []struct{ text, want string }{
 		{"one\n\tt^wo\r\nthree", "f:2:3: bad\n    \ttwo\n    \t ^"},
+		{"one\rt^wo\rthree", "f:2:2: bad\n    two\n     ^"},
 		{"é ^x", "f:1:3: bad\n    é x\n      ^"},
 		{"\x1b[2J^\xff", "f:1:5: bad\n    ?[2J?\n        ^"},
 		{"a\n^", "f:2:1: bad\n    \n    ^"},
@@ -56,6 +57,19 @@ func TestEncodings(t *testing.T) {
 	}
 }
 
+func TestWithLF(t *testing.T) {
+	const refused = ""
+	for text, want := range map[string]string{
+		"a\nb": "a\nb", "a\r\nb\r\n": "a\nb\n", "a\r\n": "a\n", "a\r": "a\r", "a\r\r\n": "a\r\n", "a\n'\r'\n": "a\n'\r'\n",
+		"// a\rb": refused, "#a\rb\r": refused, "a\rb\r\n": refused,
+	} {
+		file, err := (&File{Text: []byte(text)}).WithLF()
+		if (err != nil) != (want == refused) || err == nil && string(file.Text) != want {
+			t.Errorf("%q: got %v, %v", text, file, err)
+		}
+	}
+}
+
 func TestWarningsAreCapped(t *testing.T) {
 	var out strings.Builder
 	w := Warnings{Out: &out}
@@ -68,10 +82,10 @@ func TestWarningsAreCapped(t *testing.T) {
 }
 
 func TestNearest(t *testing.T) {
-	names := []string{"push_rbx", "push_rax", "pop_rax", "a", "START", "stars"}
+	names := []string{"push_rbx", "push_rax", "pop_rax", "a", "START", "stars", "M0"}
 	for name, want := range map[string]string{
 		"psuh_rax": "push_rax", "push_rcx": "push_rax", "pxsh_rbxx": "push_rbx",
-		"start": "START", "A": "a", "b": "", "call": "", "pop_rax": "",
+		"start": "START", "A": "a", "b": "", "call": "", "pop_rax": "", "Mië": "",
 	} {
 		if got, _ := Nearest(name, slices.Values(names)); got != want {
 			t.Errorf("Nearest(%q) = %q, want %q", name, got, want)

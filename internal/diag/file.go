@@ -18,7 +18,8 @@ type File struct {
 	Name string
 	Text []byte // must not be changed
 
-	linesBefore []int // for each block of Text, as far as has been needed
+	linesBefore []int  // for each block of Text, as far as has been needed
+	newline     []byte // nil until it is needed
 }
 
 // Read reads a source file as [NewFile] takes it.
@@ -52,6 +53,21 @@ func isWide(data []byte) bool {
 	return evenZero != oddZero
 }
 
+// WithLF returns the file with each CRLF as LF, for a language in which CR
+// alone ends no line. A file of such lines is an error: its first comment or
+// directive would swallow the rest.
+func (f *File) WithLF() (*File, error) {
+	first := bytes.IndexByte(f.Text, '\r')
+	if first < 0 {
+		return f, nil
+	}
+	f = &File{Name: f.Name, Text: bytes.ReplaceAll(f.Text, []byte("\r\n"), []byte("\n"))}
+	if text := bytes.TrimRight(f.Text, "\r\n"); first < len(text) && bytes.IndexByte(text, '\n') < 0 {
+		return nil, f.Errorf(first, "a carriage return ends each line; save the file with LF or CRLF")
+	}
+	return f, nil
+}
+
 const blockSize = 1024
 
 // Line returns the line of an offset, counted from 1. It is cheap to call for
@@ -63,10 +79,10 @@ func (f *File) Line(offset int) int {
 	}
 	block := offset / blockSize
 	for known := len(f.linesBefore); known <= block; known++ {
-		lines := countLines(f.Text[(known-1)*blockSize : known*blockSize])
+		lines := f.countLines((known-1)*blockSize, known*blockSize)
 		f.linesBefore = append(f.linesBefore, f.linesBefore[known-1]+lines)
 	}
-	return 1 + f.linesBefore[block] + countLines(f.Text[block*blockSize:offset])
+	return 1 + f.linesBefore[block] + f.countLines(block*blockSize, offset)
 }
 
 // Column returns the column of an offset in characters, counted from 1.
@@ -78,11 +94,21 @@ func (f *File) Column(offset int) int {
 // splitLine returns the line around offset, without its end, in two parts.
 func (f *File) splitLine(offset int) (before, after []byte) {
 	offset = f.clamp(offset)
-	before = f.Text[bytes.LastIndexByte(f.Text[:offset], '\n')+1 : offset]
-	after, _, _ = bytes.Cut(f.Text[offset:], []byte("\n"))
+	before = f.Text[bytes.LastIndex(f.Text[:offset], f.lineEnd())+1 : offset]
+	after, _, _ = bytes.Cut(f.Text[offset:], f.lineEnd())
 	return before, bytes.TrimSuffix(after, []byte("\r"))
 }
 
 func (f *File) clamp(offset int) int { return min(max(offset, 0), len(f.Text)) }
 
-func countLines(text []byte) int { return bytes.Count(text, []byte("\n")) }
+func (f *File) countLines(from, to int) int { return bytes.Count(f.Text[from:to], f.lineEnd()) }
+
+// lineEnd is CR only in a file that has no LF, as editors take it.
+func (f *File) lineEnd() []byte {
+	if f.newline == nil {
+		if f.newline = []byte("\n"); !bytes.Contains(f.Text, f.newline) {
+			f.newline = []byte("\r")
+		}
+	}
+	return f.newline
+}

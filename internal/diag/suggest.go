@@ -3,6 +3,7 @@ package diag
 import (
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -30,7 +31,8 @@ func Nearest(name string, candidates iter.Seq[string]) (nearest string, ok bool)
 	if len(name) > maxSuggestedSize {
 		return "", false
 	}
-	best := min((len(name)+2)/3, maxEdits, len(name)-1)
+	letters := utf8.RuneCountInString(name)
+	best := min((letters+2)/3, maxEdits, letters-1)
 	budget := suggestBudget
 	for candidate := range candidates {
 		edits := 0

@@ -34,6 +34,7 @@ func TestErrorShowsItsLine(t *testing.T) {
 func TestErrorsInFiles(t *testing.T) {
 	for text, message := range map[string]string{
 		`char* s = @"open;`:                     "never closed",
+		"// a comment@\rint a;\r":               "carriage return",
 		"int a; @/* open":                       "never closed",
 		"char* s = \"a@\x00\";":                 "zero byte",
 		`char* s = @"\q";`:                      "not an escape",

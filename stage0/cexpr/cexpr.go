@@ -149,6 +149,9 @@ func (p *parser) binary(above int, live bool) value {
 	}
 }
 
+// Apply works out a binary operator on signed operands. A divisor must not be 0.
+func Apply(operator string, a, b int64) int64 { return compute(operator, a, b, false).bits }
+
 func apply(operator string, left, right value) value {
 	unsigned := left.unsigned || right.unsigned
 	if operator == "<<" || operator == ">>" {

@@ -9,10 +9,11 @@ import (
 
 	"efiloader/internal/diag"
 	"efiloader/stage0/cc/literal"
+	"efiloader/stage0/cexpr"
 )
 
 // MaxDepth limits the nesting of operators in a condition.
-const MaxDepth = 1000
+const MaxDepth = cexpr.MaxDepth
 
 // Macros returns the tokens that replace a name, if it is a macro.
 type Macros func(name string) (body []string, defined bool)
@@ -117,6 +118,7 @@ func (r *reader) binary(level int) int64 {
 	right := r.binary(level)
 	if right == 0 && (operator == "/" || operator == "%") {
 		r.fail(errors.New("the condition divides by zero"))
+		return 0
 	}
 	return apply(operator, left, right)
 }
@@ -176,45 +178,15 @@ func (r *reader) defined() int64 {
 	return truth(defined)
 }
 
-// apply treats && and || as the dialect does, bit by bit.
+// apply differs from C in taking && and || bit by bit, and a shift modulo 64.
 func apply(operator string, a, b int64) int64 {
 	switch operator {
-	case "|", "||":
-		return a | b
-	case "&", "&&":
-		return a & b
-	case "^":
-		return a ^ b
-	case "==":
-		return truth(a == b)
-	case "!=":
-		return truth(a != b)
-	case "<":
-		return truth(a < b)
-	case "<=":
-		return truth(a <= b)
-	case ">":
-		return truth(a > b)
-	case ">=":
-		return truth(a >= b)
-	case "<<":
-		return a << (b & 63)
-	case ">>":
-		return a >> (b & 63)
-	case "+":
-		return a + b
-	case "-":
-		return a - b
-	case "*":
-		return a * b
+	case "||", "&&":
+		operator = operator[:1]
+	case "<<", ">>":
+		b &= 63
 	}
-	switch {
-	case b == 0:
-		return 0
-	case operator == "/":
-		return a / b
-	}
-	return a % b
+	return cexpr.Apply(operator, a, b)
 }
 
 func truth(b bool) int64 {

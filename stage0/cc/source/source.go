@@ -50,11 +50,11 @@ func (s *Set) Add(name string, data []byte) (*File, error) {
 		return nil, fmt.Errorf("%s: the source text is longer than the limit of %d MiB", name, MaxBytes>>20)
 	}
 	text, err := diag.NewFile(name, data)
+	if err == nil {
+		text, err = text.WithLF()
+	}
 	if err != nil {
 		return nil, err
-	}
-	if bytes.IndexByte(text.Text, '\r') >= 0 {
-		text.Text = bytes.ReplaceAll(text.Text, []byte("\r\n"), []byte("\n"))
 	}
 	file := &File{File: text, Base: s.next}
 	file.NoteOrigin(0, name)

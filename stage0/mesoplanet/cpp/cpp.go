@@ -98,11 +98,9 @@ type source struct {
 }
 
 func (p *Preprocessor) run(file *diag.File, listedName string) error {
-	if bytes.IndexByte(file.Text, '\r') >= 0 {
-		file = &diag.File{Name: file.Name, Text: bytes.ReplaceAll(file.Text, []byte("\r\n"), []byte("\n"))}
-		if bytes.IndexByte(file.Text, '\n') < 0 && bytes.Count(file.Text, []byte("\r")) > 1 {
-			return file.Errorf(bytes.IndexByte(file.Text, '\r'), "a carriage return ends each line; save the file with LF or CRLF")
-		}
+	file, err := file.WithLF()
+	if err != nil {
+		return err
 	}
 	if zero := bytes.IndexByte(file.Text, 0); zero >= 0 {
 		return file.Errorf(zero, "a zero byte; this is not C source")
