@@ -9,12 +9,25 @@ import (
 
 	"efiloader/command"
 	"efiloader/runtime/efi"
+	"efiloader/runtime/loadoptions"
 	"efiloader/uefi"
 )
 
+// isShell recognises the UEFI Shell. Given a parent's Shell Parameters it would
+// read through that parent, and lose its own history and completion.
+func isShell(file []byte) bool {
+	const largestShell = 4 << 20
+	return len(file) < largestShell && bytes.Contains(file, uefi.Bytes(uefi.Encode("startup.nsh")))
+}
+
 // runForeign runs an image on the firmware's real tables and volumes.
-func (l *Loader) runForeign(image *uefi.Image, call *command.Call, watch command.Watcher) (err error) {
-	if err := image.SetArguments(call.Args); err != nil {
+func (l *Loader) runForeign(image program, call *command.Call, watch command.Watcher) (err error) {
+	if image.isShell {
+		err = image.SetCommandLine(loadoptions.Join(call.Args))
+	} else {
+		err = image.SetArguments(call.Args)
+	}
+	if err != nil {
 		return err
 	}
 	if s := l.server; s != nil && s.current != nil {

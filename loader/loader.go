@@ -95,7 +95,8 @@ func (l *Loader) Launch(path string, call *command.Call, watch command.Watcher) 
 // A program is a loaded image.
 type program struct {
 	*uefi.Image
-	served bool
+	served  bool
+	isShell bool
 }
 
 func (l *Loader) load(path uefi.DevicePath, file []byte) (program, error) {
@@ -114,7 +115,7 @@ func (l *Loader) load(path uefi.DevicePath, file []byte) (program, error) {
 	}
 	switch {
 	case err == nil:
-		return program{image, header.isStage0()}, nil
+		return program{image, header.isStage0(), !header.isStage0() && isShell(file)}, nil
 	case errors.Is(err, efi.AccessDenied), errors.Is(err, efi.SecurityViolation):
 		return program{}, fmt.Errorf("the firmware refuses to start it, as Secure Boot allows only images signed with an enrolled key; "+
 			"sign it, or switch Secure Boot off to run programs that a script builds (%w)", err)
@@ -133,7 +134,7 @@ func (l *Loader) start(p program, call *command.Call, watch command.Watcher) err
 	if p.served {
 		return l.serve(p.Image, call, watch)
 	}
-	return l.runForeign(p.Image, call, watch)
+	return l.runForeign(p, call, watch)
 }
 
 // A statusError is a child's own report of failure, if that is a firmware status.

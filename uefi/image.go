@@ -1,12 +1,10 @@
 package uefi
 
 import (
-	"encoding/binary"
 	"unsafe"
 
 	"efiloader/runtime"
 	"efiloader/runtime/efi"
-	"efiloader/runtime/loadoptions"
 )
 
 // An Image is a program in memory that has not run yet.
@@ -81,35 +79,6 @@ func (i *Image) setOptions(data []byte, size int) (err error) {
 	}
 	i.Loaded.LoadOptions, i.Loaded.LoadOptionsSize = i.options.Address, uint32(size)
 	return nil
-}
-
-// SetArguments gives the program its arguments, of which the first is its
-// name, both as quoted load options and through the Shell Parameters protocol.
-func (i *Image) SetArguments(args []string) error {
-	data := Bytes(Encode(loadoptions.Join(args)))
-	lineSize := len(data)
-	offsets := make([]uintptr, len(args))
-	for n, arg := range args {
-		offsets[n] = uintptr(len(data))
-		data = append(data, Bytes(Encode(arg))...)
-	}
-	const wordSize = 8
-	argvOffset := (len(data) + wordSize - 1) &^ (wordSize - 1)
-	parametersOffset := argvOffset + (len(args)+1)*wordSize
-	data = append(data, make([]byte, parametersOffset+int(unsafe.Sizeof(efi.ShellParameters{}))-len(data))...)
-	if err := i.setOptions(data, lineSize); err != nil {
-		return err
-	}
-
-	base := i.options.Address
-	for n, offset := range offsets {
-		binary.LittleEndian.PutUint64(i.options.Bytes()[argvOffset+n*wordSize:], uint64(base+offset))
-	}
-	parameters := base + uintptr(parametersOffset)
-	*efi.At[efi.ShellParameters](parameters) = efi.ShellParameters{Argv: base + uintptr(argvOffset), Argc: uintptr(len(args))}
-	var err error
-	_, i.parameters, err = Install(i.Handle, &efi.ShellParametersGUID, parameters)
-	return err
 }
 
 func (i *Image) releaseOptions() {

@@ -41,12 +41,14 @@ type DiskFile interface {
 
 // A Cache is a [vfs.Store].
 type Cache struct {
-	// Reserve, if set, is asked before a whole file is read into memory.
+	// Reserve, if set, is asked before a large file is read into memory, and
+	// after each block's worth that is streamed, which its reader may be keeping.
 	Reserve func(size int64) error
 
 	disk        Disk
 	limit, used int64
 	blockSize   int64
+	streamed    int64 // since Reserve was last asked
 
 	files  map[string]*File // by key; nil for a name known to be absent
 	blocks list.List        // of *block, the least recently used first

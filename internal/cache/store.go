@@ -33,8 +33,15 @@ type stream struct {
 }
 
 func (s *stream) Read(data []byte) (int, error) {
+	c := s.file.cache
+	if c.streamed >= c.blockSize && c.Reserve != nil {
+		c.streamed = 0
+		if err := c.Reserve(int64(len(data))); err != nil {
+			return 0, err
+		}
+	}
 	n, err := s.file.ReadAt(data, s.offset)
-	s.offset += int64(n)
+	s.offset, c.streamed = s.offset+int64(n), c.streamed+int64(n)
 	if n > 0 && err == io.EOF {
 		err = nil
 	}

@@ -3,10 +3,8 @@
 package machine
 
 import (
-	"fmt"
 	"os"
 	"path"
-	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -30,36 +28,13 @@ type Machine struct {
 	volumes *volumes.Set
 }
 
-// How memory is shared out.
-const (
-	cacheShare    = 8 // of Go's limit
-	smallestCache = 2 << 20
-	largestCache  = 256 << 20
-	// Children leave this much, beside the cache's size, for our own heap.
-	headroom = 8 << 20
-	// A tool needs its input, its output and its tables at once.
-	wholeFileShare = 3
-
-	gcPercent = 400
-)
-
 // Open touches no disk, unless a parent has passed a working directory.
 func Open() *Machine {
-	free, _ := uefi.FreeMemory() // Without a memory map, the smallest sizes apply.
-	limit := min(debug.SetMemoryLimit(-1), max(int64(free)/2, cacheShare*smallestCache))
-	debug.SetMemoryLimit(limit)
-	debug.SetGCPercent(gcPercent)
-	cacheSize := min(max(limit/cacheShare, smallestCache), largestCache)
-
+	memory := setBudget()
 	m := &Machine{volumes: volumes.New(), ImageDir: path.Dir("/" + uefi.DevicePathAt(runtime.LoadedImage().FilePath).FileName())}
-	m.files = cache.New(m.volumes, cacheSize)
-	m.files.Reserve = func(size int64) error {
-		if size > limit/wholeFileShare {
-			return fmt.Errorf("out of memory: it must be read whole, and this machine has room for %d MiB", limit/wholeFileShare>>20)
-		}
-		return nil
-	}
-	m.Loader = loader.New(m.files, m.volumes, uintptr(cacheSize+headroom))
+	m.files = cache.New(m.volumes, memory.cacheSize())
+	m.files.Reserve = memory.reserve
+	m.Loader = loader.New(m.files, m.volumes, uintptr(memory.cacheSize()+headroom))
 	m.Dir = vfs.Dir{Store: m.files, Path: "/"}
 
 	// A parent's name for the volume means nothing here, so it is taken to be ours.

@@ -2,6 +2,7 @@ package qemu
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,6 +67,9 @@ func Start(ctx context.Context, m Machine, serial io.Writer) (*VM, error) {
 		// Linux kills QEMU when the thread that started it ends.
 		runtime.LockOSThread()
 		err := cmd.Start()
+		if err != nil {
+			err = cmp.Or(context.Cause(ctx), err)
+		}
 		if started <- err; err != nil {
 			return
 		}

@@ -125,6 +125,16 @@ func (s *Session) Type(keys string) {
 	check(s.t, s.vm.Type([]byte(keys)))
 }
 
+// Ended reports whether the machine has stopped.
+func (s *Session) Ended() bool {
+	select {
+	case <-s.vm.Done():
+		return true
+	default:
+		return false
+	}
+}
+
 // Kill ends the machine at once, as a power cut would.
 func (s *Session) Kill() { s.vm.Kill() }
 

@@ -5,6 +5,7 @@ import (
 	"io/fs"
 
 	"efiloader/runtime/efi"
+	"efiloader/uefi"
 	"efiloader/vfs"
 )
 
@@ -16,6 +17,17 @@ type diskError struct {
 
 func (e diskError) Error() string   { return e.cause.Error() }
 func (e diskError) Unwrap() []error { return []error{e.cause, e.status} }
+
+// explainWrite is [Explain] for a write that would have made a file at least size long.
+// After an error of the disk, EDK2 allocates nothing more and calls the volume full.
+func explainWrite(err error, volume *uefi.Volume, size int64) error {
+	if errors.Is(err, efi.VolumeFull) {
+		if info, infoErr := volume.Info(); infoErr != nil || info.Free > size+info.BlockSize {
+			err = efi.DeviceError
+		}
+	}
+	return Explain(err)
+}
 
 // Explain puts a status of the file protocol into words. The result still
 // matches the status. Other errors pass unchanged.

@@ -121,7 +121,7 @@ func (s *Set) change(path string, operation func(*uefi.Volume, string) error) er
 func (s *Set) Open(path string, flag int) (cache.DiskFile, error) {
 	return on(s, path, func(v *uefi.Volume, name string) (cache.DiskFile, error) {
 		opened, err := v.OpenFile(name, flag)
-		return file{opened}, err
+		return file{opened, v}, err
 	})
 }
 
@@ -171,7 +171,10 @@ func (s *Set) Free(path string) (int64, error) {
 }
 
 // A file explains its errors.
-type file struct{ *uefi.File }
+type file struct {
+	*uefi.File
+	volume *uefi.Volume
+}
 
 func (f file) ReadAt(data []byte, offset int64) (int, error) {
 	n, err := f.File.ReadAt(data, offset)
@@ -180,7 +183,7 @@ func (f file) ReadAt(data []byte, offset int64) (int, error) {
 
 func (f file) WriteAt(data []byte, offset int64) (int, error) {
 	n, err := f.File.WriteAt(data, offset)
-	return n, Explain(err)
+	return n, explainWrite(err, f.volume, offset+int64(len(data)))
 }
 
 func (f file) Truncate(size int64) error { return Explain(f.File.Truncate(size)) }

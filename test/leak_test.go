@@ -1,0 +1,75 @@
+package test
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"efiloader/internal/vmtest"
+)
+
+// resources is what the child's command of that name prints. Memory is in pages.
+type resources struct{ free, firmware, handles int }
+
+func readResources(t *testing.T, output string, count int) []resources {
+	t.Helper()
+	var all []resources
+	for _, match := range regexp.MustCompile(`free (\d+) firmware (\d+) handles (\d+)`).FindAllStringSubmatch(output, -1) {
+		free, _ := strconv.Atoi(match[1])
+		firmware, _ := strconv.Atoi(match[2])
+		handles, _ := strconv.Atoi(match[3])
+		all = append(all, resources{free, firmware, handles})
+	}
+	if len(all) != count {
+		t.Fatalf("got %d reports of resources, want %d:\n%s", len(all), count, output)
+	}
+	t.Logf("%+v", all)
+	return all
+}
+
+func TestTenThousandChildrenLeakNothing(t *testing.T) {
+	t.Parallel()
+	// Each leaves files open; the served ones leave a loaded image and memory too.
+	batch := strings.Repeat("./s.efi copy in out\n./s.efi spawn s.efi status 0\n./s.efi status 0\n./c.efi get V\n", 20)
+	r := vmtest.Run(t, vmtest.Config{Timeout: 10 * time.Minute, Memory: 256, Args: []string{"run"}, Files: withChildren(t, vmtest.Files{
+		"in": "text", "batch.kaem": batch,
+		"tenth.kaem": strings.Repeat("./batch.kaem > printed\n", 10),
+		"run":   "V=1\n./tenth.kaem\n./c.efi resources\n" + strings.Repeat("./tenth.kaem\n", 9) + "./c.efi resources\n",
+	})})
+	if !strings.Contains(r.Output, "10002 images started") {
+		t.Fatalf("status %d:\n%.2000s", r.Status, r.Output)
+	}
+	all := readResources(t, r.Output, 2)
+	// Go's heap moves between collections, by less than half a page a child.
+	const heapSwing = 4000
+	if first, last := all[0], all[1]; last.handles != first.handles || last.firmware > first.firmware+8 || last.free < first.free-heapSwing {
+		t.Errorf("after 1,000 children: %+v; after 10,000: %+v", first, last)
+	}
+}
+
+func TestGoProgramsGiveEverythingBack(t *testing.T) {
+	t.Parallel()
+	// The Shell's own memory grows with each line, so a parent in C does the counting.
+	var runs []string
+	for i := range 21 {
+		runs = append(runs, fmt.Sprint("go.efi leak ", []string{"return", "exit", "panic"}[i%3]))
+	}
+	runs = append(runs, "loader.efi -c demo", "go.efi exhaust now")
+	r := vmtest.Run(t, vmtest.Config{Memory: 256, Loader: vmtest.C(t, childSource(t, "repeat.c")), Files: withChildren(t, vmtest.Files{
+		"go.efi": vmtest.Go(t, "./testdata/gochild"), "loader.efi": vmtest.Loader(t),
+		// The firmware keeps some pool from the first run of each kind.
+		"lines": "go.efi leak panic\nloader.efi -c demo\ngo.efi exhaust now\nc.efi resources\n" + strings.Join(runs, "\n") + "\nc.efi resources\n",
+	})})
+	if all := readResources(t, r.Output, 2); all[0] != all[1] {
+		t.Errorf("before: %+v; after: %+v", all[0], all[1])
+	}
+	for _, want := range []string{"The demo passed", "panic: on purpose", "out of memory"} {
+		if !strings.Contains(r.Output, want) {
+			t.Errorf("the output lacks %q:\n%s", want, r.Output)
+		}
+	}
+	wantFiles(t, r.Volume, vmtest.Files{"unclosed.txt": "written before panic"})
+}
