@@ -34,9 +34,9 @@ func (b *bench) chain() error {
 		if err != nil {
 			return fmt.Errorf("%s: %w", mode.name, err)
 		}
-		report(mode.name, took, peers...)
+		b.report(mode.name, took, peers...)
 		if mode.image != b.image {
-			peers = []result{{"the tree's seed", took}}
+			peers = []result{{peer: "the tree's seed", cost: took}}
 		}
 	}
 	return nil

@@ -3,7 +3,9 @@
 package main
 
 import (
+	"errors"
 	"flag"
+	"fmt"
 	"log"
 	"os"
 	"path/filepath"
@@ -21,7 +23,11 @@ type bench struct {
 	runs           int
 	seed           uint64
 	machine        qemu.Machine
-	scratch        string
+	large          int // MB
+
+	scratch, measurer string
+	rows              int
+	faults            []error // of peers
 }
 
 func main() {
@@ -38,12 +44,13 @@ func main() {
 		b.only, err = regexp.Compile(pattern)
 		return err
 	})
-	flag.IntVar(&b.runs, "runs", 3, "take the best of `N` runs; a tree runs once")
+	flag.IntVar(&b.runs, "runs", 3, "take the best of `N` runs on the host, and of N boots to the prompt")
+	flag.IntVar(&b.large, "large", 5, "size of the large inputs in `MB`")
 	flag.Uint64Var(&b.seed, "seed", 1, "generate other inputs, from `N`")
 	flag.IntVar(&b.machine.Memory, "memory", qemu.DefaultMemory, "memory of the virtual machine in `MiB`")
 	flag.StringVar(&b.machine.CPU, "cpu", "", "QEMU's processor `MODEL`")
 	flag.Parse()
-	if flag.NArg() > 0 || b.runs < 1 {
+	if flag.NArg() > 0 || b.runs < 1 || b.large < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
@@ -73,13 +80,20 @@ func (b *bench) run() (err error) {
 	}
 	defer os.RemoveAll(b.scratch)
 
+	if err := b.buildMeasurer(); err != nil {
+		return fmt.Errorf("gcc: %w", err)
+	}
+
 	printHeading()
-	for _, measure := range []func() error{b.chain} {
+	for _, measure := range []func() error{b.ports, b.images, b.start, b.children, b.chain} {
 		if err := measure(); err != nil {
 			return err
 		}
 	}
-	return nil
+	if b.rows == 0 {
+		return fmt.Errorf("no row matches %q; names are like host/M1/large, and chain/ports needs -tree", b.only)
+	}
+	return errors.Join(b.faults...)
 }
 
 // selected reports whether -only asks for the row with this name.

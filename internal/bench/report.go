@@ -8,17 +8,19 @@ import (
 
 // A cost is what one program needed for one job.
 type cost struct {
-	time time.Duration
-	peak int64 // bytes of memory; 0 where it is not measured
+	time       time.Duration
+	peak       int64 // bytes of memory; 0 where it is not measured
+	unfinished bool  // it was stopped at its time limit
 }
 
 // A result is the cost to a named peer.
 type result struct {
 	peer string
 	cost
+	fault error
 }
 
-const rowFormat = "%-36s %10s %9s   %-22s %10s %9s %8s"
+const rowFormat = "%-29s %9s %8s   %-23s %9s %8s %9s"
 
 func printHeading() {
 	fmt.Println("A ratio is the peer's time over ours, so more is better.")
@@ -26,13 +28,22 @@ func printHeading() {
 }
 
 // report prints a line for each peer, or one line if there is none.
-func report(name string, ours cost, peers ...result) {
+func (b *bench) report(name string, ours cost, peers ...result) {
+	b.rows++
 	if len(peers) == 0 {
 		printRow(name, duration(ours.time), megabytes(ours.peak), "", "", "", "")
 	}
 	for _, theirs := range peers {
-		ratio := fmt.Sprintf("%.2fx", float64(theirs.time)/float64(ours.time))
-		printRow(name, duration(ours.time), megabytes(ours.peak), theirs.peer, duration(theirs.time), megabytes(theirs.peak), ratio)
+		took, ratio := duration(theirs.time), fmt.Sprintf("%.2fx", float64(theirs.time)/float64(ours.time))
+		if theirs.unfinished {
+			took, ratio = "> "+took, "> "+ratio
+		} else if theirs.fault != nil {
+			b.faults = append(b.faults, fmt.Errorf("%s, %s: %w", name, theirs.peer, theirs.fault))
+			if ratio += "  differs"; theirs.fault != errDiffers {
+				took, ratio = "failed", ""
+			}
+		}
+		printRow(name, duration(ours.time), megabytes(ours.peak), theirs.peer, took, megabytes(theirs.peak), ratio)
 	}
 }
 
@@ -41,13 +52,10 @@ func printRow(cells ...any) {
 }
 
 func duration(d time.Duration) string {
-	switch {
-	case d >= time.Second:
+	if d >= time.Second {
 		return fmt.Sprintf("%.2f s", d.Seconds())
-	case d >= time.Millisecond:
-		return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
 	}
-	return fmt.Sprintf("%.2f us", d.Seconds()*1e6)
+	return fmt.Sprintf("%.1f ms", d.Seconds()*1e3)
 }
 
 func megabytes(size int64) string {
