@@ -111,6 +111,9 @@ func timed(lines ...string) string {
 	return "echo " + startMark + "\r\n" + strings.Join(lines, "\r\n") + "\r\necho " + stopMark + "\r\n"
 }
 
+// resolution is the least time that marks can show: closer ones may arrive together.
+const resolution = time.Millisecond
+
 // lap waits for the next pair of marks, and returns the time and the text between them.
 func (s *session) lap() (time.Duration, []byte, error) {
 	start, err := s.expect(startMark)
@@ -118,7 +121,7 @@ func (s *session) lap() (time.Duration, []byte, error) {
 		return 0, nil, err
 	}
 	stop, err := s.expect(stopMark)
-	return stop.at.Sub(start.at), stop.text, err
+	return max(stop.at.Sub(start.at), resolution), stop.text, err
 }
 
 // extract waits for the machine to power off, and copies fs0 into dir.
