@@ -2,11 +2,10 @@ package archive
 
 import (
 	"bufio"
+	"compress/flate"
+	"compress/gzip"
 	"errors"
 	"io"
-
-	"github.com/klauspost/compress/flate"
-	"github.com/klauspost/compress/gzip"
 
 	"efiloader/command"
 	"efiloader/internal/options"
