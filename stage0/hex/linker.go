@@ -51,10 +51,10 @@ func link(call *command.Call, c config, inputs ...string) (*linker, error) {
 	if err != nil {
 		return nil, err
 	}
-	// Assembled C has about these proportions.
+	// Assembled C stays within these proportions. The image also needs room for a window of digits.
 	l := &linker{
 		config: c, in: in,
-		image:      make([]byte, 0, in.Size*3/10),
+		image:      make([]byte, 0, in.Size*3/8+min(in.Size, source.BufferSize)/2),
 		references: make([]reference, 0, in.Size/80),
 		offsets:    make([]uint32, 0, in.Size/160),
 	}
