@@ -16,12 +16,8 @@ import (
 //go:embed c/measure.c
 var measureSource string
 
-const (
-	// processLimit ends a peer whose time is quadratic.
-	processLimit = 10 * time.Second
-	// A quick program runs until it has had leastTime, which evens out the noise.
-	leastTime = 200 * time.Millisecond
-)
+// A quick program runs until it has had leastTime, which evens out the noise.
+const leastTime = 200 * time.Millisecond
 
 func (b *bench) buildMeasurer() error {
 	b.measurer = filepath.Join(b.scratch, "measure")
@@ -64,7 +60,8 @@ func (b *bench) measure(p process) (c cost, err error) {
 	defer figures.Close()
 	defer pipe.Close()
 	var stderr bytes.Buffer
-	cmd := exec.Command(b.measurer, append([]string{strconv.Itoa(int(processLimit.Seconds()))}, p.words...)...)
+	seconds := 10 + 2*b.large // which ends a peer whose time is quadratic
+	cmd := exec.Command(b.measurer, append([]string{strconv.Itoa(seconds)}, p.words...)...)
 	cmd.Dir, cmd.Env = p.dir, []string{"PATH=" + p.path}
 	cmd.Stderr, cmd.ExtraFiles = &stderr, []*os.File{pipe}
 	if p.stdout != "" {
@@ -76,7 +73,8 @@ func (b *bench) measure(p process) (c cost, err error) {
 		cmd.Stdout = file
 	}
 	err = cmd.Run()
-	if c.unfinished = cmd.ProcessState.ExitCode() == 128+int(syscall.SIGALRM); err != nil && !c.unfinished {
+	c.unfinished = p.words[0] != b.efikit && cmd.ProcessState.ExitCode() == 128+int(syscall.SIGALRM)
+	if err != nil && !c.unfinished {
 		return c, fmt.Errorf("%s: %w\n%s", p.words[0], err, tail(stderr.Bytes()))
 	}
 	_, err = fmt.Fscan(figures, &c.time, &c.peak)
