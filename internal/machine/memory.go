@@ -4,7 +4,6 @@ import (
 	"fmt"
 	goruntime "runtime"
 	"runtime/debug"
-	"runtime/metrics"
 
 	"efiloader/uefi"
 )
@@ -47,8 +46,9 @@ func (b budget) reserve(size int64) error {
 	return nil
 }
 
+// heapInUse avoids package metrics, whose set-up would slow every start.
 func heapInUse() int64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
-	metrics.Read(sample)
-	return int64(sample[0].Value.Uint64())
+	var stats goruntime.MemStats
+	goruntime.ReadMemStats(&stats)
+	return int64(stats.HeapAlloc)
 }
