@@ -5,6 +5,7 @@ import (
 	"io"
 	"io/fs"
 	"strings"
+	"sync"
 
 	"efiloader/command"
 	"efiloader/internal/options"
@@ -90,12 +91,19 @@ func join(call *command.Call, name string, perm fs.FileMode, inputs ...string) e
 	})
 }
 
+// copyBuffers are larger than io.Copy's own, which spends a third of a copy's time on calls.
+var copyBuffers = sync.Pool{New: func() any { return new(copyBuffer) }}
+
+type copyBuffer [256 << 10]byte
+
 func copyFrom(w io.Writer, dir vfs.Dir, name string) error {
 	r, err := dir.Open(name)
 	if err != nil {
 		return err
 	}
 	defer r.Close()
-	_, err = io.Copy(w, r)
+	buffer := copyBuffers.Get().(*copyBuffer)
+	defer copyBuffers.Put(buffer)
+	_, err = io.CopyBuffer(w, r, buffer[:])
 	return err
 }
