@@ -30,7 +30,7 @@ var jobs = []job{
 	{port: "hex1", args: "in.hex1 OUT", debian: "hex2 " + amd64 + "-f in.hex1 -o OUT"},
 	{port: "hex2-0", args: "in.hex2 OUT", debian: "hex2 " + amd64 + "--base-address 0x600000 -f in.hex2 -o OUT"},
 	withNamesake(job{port: "hex2", args: amd64 + "--base-address 0x600000 -f in.hex2 -o OUT"}),
-	{port: "M0", args: "in.M1 OUT", anyLayout: true},
+	{port: "M0", args: "in.M1 OUT", debian: "M1 " + amd64 + "-f in.M1 -o OUT", anyLayout: true},
 	withNamesake(job{port: "M1", args: amd64 + "-f in.M1 -o OUT", anyLayout: true}),
 	withNamesake(job{port: "blood-elf", args: "--64 --little-endian -f in.M1 -o OUT", anyLayout: true}),
 	{port: "cc_amd64", args: "in.c OUT"},

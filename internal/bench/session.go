@@ -11,8 +11,11 @@ import (
 	"efiloader/internal/qemu"
 )
 
-// sessionLimit is several times what upstream's seed needs for the whole chain.
-const sessionLimit = 30 * time.Minute
+const (
+	bootLimit = time.Minute
+	// scriptLimit is several times what upstream's seed needs for the whole chain.
+	scriptLimit = 30 * time.Minute
+)
 
 // A session is a running machine. The host's clock times what arrives on its
 // serial line, so that every program in it is timed alike.
@@ -38,8 +41,8 @@ func (a arrivals) Write(text []byte) (int, error) {
 }
 
 // boot lets the firmware boot the last of the volumes.
-func (b *bench) boot(volumes ...disk.Volume) (s *session, err error) {
-	ctx, cancel := context.WithTimeout(context.Background(), sessionLimit)
+func (b *bench) boot(limit time.Duration, volumes ...disk.Volume) (s *session, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), limit)
 	s = &session{cancel: cancel, arrivals: make(arrivals, 1024)}
 	machine := b.machine
 	for i, volume := range volumes {
@@ -72,7 +75,7 @@ func (b *bench) inShell(volume disk.Volume, lines ...string) (*session, error) {
 		return nil, err
 	}
 	script := "@echo -off\r\nfs0:\r\n" + strings.Join(lines, "\r\n") + "\r\nreset -s\r\n"
-	s, err := b.boot(volume, disk.Volume{Files: map[string][]byte{disk.BootFile: shell, "EFI/BOOT/startup.nsh": []byte(script)}})
+	s, err := b.boot(scriptLimit, volume, disk.Volume{Files: map[string][]byte{disk.BootFile: shell, "EFI/BOOT/startup.nsh": []byte(script)}})
 	if err != nil {
 		return nil, err
 	}

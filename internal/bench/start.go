@@ -39,7 +39,7 @@ func (b *bench) start() error {
 	if err != nil {
 		return err
 	}
-	s, err := b.boot(disk.Volume{Files: map[string][]byte{disk.BootFile: probe}})
+	s, err := b.boot(bootLimit, disk.Volume{Files: map[string][]byte{disk.BootFile: probe}})
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (b *bench) bootables() ([]bootable, error) {
 }
 
 func (b *bench) toPrompt(application bootable, probe []byte) (times [2]time.Duration, free int64, err error) {
-	s, err := b.boot(disk.Volume{Files: map[string][]byte{disk.BootFile: application.image, "free.efi": probe}})
+	s, err := b.boot(bootLimit, disk.Volume{Files: map[string][]byte{disk.BootFile: application.image, "free.efi": probe}})
 	if err != nil {
 		return times, 0, err
 	}
