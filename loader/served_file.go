@@ -46,10 +46,10 @@ func (h *handle) read(caller *runtime.Caller) efi.Status {
 func (h *handle) write(caller *runtime.Caller) efi.Status {
 	size := efi.At[uintptr](caller.Arg(1))
 	switch {
-	case h.file.Removed():
-		return efi.DeviceError
 	case h.file.IsDir():
 		return efi.Unsupported
+	case h.file.Removed():
+		return efi.DeviceError
 	case !h.writable:
 		return efi.AccessDenied
 	}
@@ -119,7 +119,7 @@ func (h *handle) setPosition(caller *runtime.Caller) efi.Status {
 func (h *handle) flush(*runtime.Caller) efi.Status {
 	switch {
 	case h.file.Removed():
-		return efi.DeviceError
+		return efi.NotFound
 	case !h.writable:
 		return efi.AccessDenied
 	}
@@ -130,8 +130,11 @@ func (h *handle) flush(*runtime.Caller) efi.Status {
 
 func (h *handle) delete(*runtime.Caller) efi.Status {
 	defer h.close()
-	if h.file.Removed() {
+	switch {
+	case !h.writable:
 		return efi.WarnDeleteFailure
+	case h.file.Removed():
+		return efi.Success
 	}
 	if err := h.child.server.loader.files.Remove(h.file.Path()); err != nil {
 		if !errors.Is(err, vfs.ErrNotEmpty) {

@@ -107,9 +107,10 @@ func (h *handle) setInfo(caller *runtime.Caller) efi.Status {
 		return efi.BadBufferSize
 	}
 	now := rawInfo(h.file.Stat())
-	renames, resizes := name != h.name(), wanted.FileSize != now.FileSize
+	// FAT ignores a change of case alone.
+	renames, resizes := name != h.name() && vfs.Fold(h.renamed(name)) != vfs.Fold(h.file.Path()), wanted.FileSize != now.FileSize
 	switch {
-	case wanted.Attribute&^efi.FileValidAttributes != 0:
+	case wanted.Attribute&^efi.FileValidAttributes != 0, renames && vfs.CheckPath(h.renamed(name)) != nil:
 		return efi.InvalidParameter
 	case h.isRoot(), (wanted.Attribute^now.Attribute)&efi.FileDirectory != 0, resizes && h.file.IsDir(), (renames || resizes) && !h.writable:
 		return efi.AccessDenied
@@ -139,12 +140,14 @@ func (h *handle) setInfo(caller *runtime.Caller) efi.Status {
 	return statusOf(errors.Join(l.volumes.SetInfo(h.file.Path(), wanted), l.files.Refresh(h.file)), efi.DeviceError)
 }
 
+// renamed is the path that a new name stands for.
+func (h *handle) renamed(name string) string {
+	return h.child.resolve(vfs.ResolveVolume(h.file.Path(), ".."), name)
+}
+
 func (h *handle) rename(name string) efi.Status {
 	c, oldPath := h.child, h.file.Path()
-	files, newPath := c.server.loader.files, c.resolve(vfs.ResolveVolume(oldPath, ".."), name)
-	if vfs.Fold(newPath) == vfs.Fold(oldPath) { // FAT ignores a change of case alone.
-		return efi.Success
-	}
+	files, newPath := c.server.loader.files, h.renamed(name)
 	if _, err := files.Stat(newPath); err == nil {
 		return efi.AccessDenied
 	}

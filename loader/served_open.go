@@ -149,12 +149,15 @@ func (h *handle) open(caller *runtime.Caller) efi.Status {
 	target := c.resolve(base, name)
 
 	_, err := files.Stat(target)
-	isNew := mode == efi.ModeCreate && errors.Is(err, fs.ErrNotExist)
-	wantsDirectory := strings.HasSuffix(name, `\`)
+	absent, wantsDirectory := errors.Is(err, fs.ErrNotExist), strings.HasSuffix(name, `\`)
+	isNew := mode == efi.ModeCreate && absent
+	// FAT calls these invalid even when nothing is to be created.
+	if absent && (wantsDirectory && attributes&efi.FileDirectory == 0 || !isNew && vfs.CheckPath(target) != nil) {
+		c.noteFailedOpen(&vfs.Error{Name: target, Err: err}, mode)
+		return efi.InvalidParameter
+	}
 	if err = nil; isNew && attributes&efi.FileDirectory != 0 {
 		err = files.Mkdir(target, 0)
-	} else if isNew && wantsDirectory {
-		return efi.InvalidParameter
 	}
 	var file *cache.File
 	if err == nil {

@@ -3,13 +3,13 @@ package test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/google/go-cmp/cmp"
 
 	"efiloader/internal/qemu"
 	"efiloader/internal/vmtest"
@@ -40,11 +40,21 @@ func TestServedFilesBehaveAsFATDoes(t *testing.T) {
 		}
 		for i := range want {
 			if got[i] != want[i] {
-				t.Fatalf("seed %d, after\n%s\nserved: %s\nFAT:    %s", seed, strings.Join(want[max(i-25, 0):i], "\n"), got[i], want[i])
+				t.Errorf("seed %d, after\n%s\nserved: %q\nFAT:    %q", seed, strings.Join(want[max(i-25, 0):i], "\n"), got[i], want[i])
+				break
 			}
 		}
-		if !cmp.Equal(served, real) {
-			t.Errorf("seed %d: the files on the disk differ", seed)
+		if got, want := slices.Sorted(maps.Keys(served)), slices.Sorted(maps.Keys(real)); !slices.Equal(got, want) {
+			t.Errorf("seed %d: the disk has %q, want %q", seed, got, want)
+		}
+		for name, want := range real {
+			if got := served[name]; got != want {
+				at := 0
+				for at < min(len(got), len(want)) && got[at] == want[at] {
+					at++
+				}
+				t.Errorf("seed %d: %s differs at %#x: %.16q, want %.16q", seed, name, at, got[at:], want[at:])
+			}
 		}
 	}
 	wantClean(t, r.Volume)

@@ -15,7 +15,7 @@ import (
 
 func TestGoProgram(t *testing.T) {
 	t.Parallel()
-	s := vmtest.Launch(t, vmtest.Config{Memory: 512, CPU: "max", Files: vmtest.Files{"go.efi": vmtest.Go(t, "./testdata/gochild")}})
+	s := vmtest.Launch(t, vmtest.Config{CPU: "max", Files: vmtest.Files{"go.efi": vmtest.Go(t, "./testdata/gochild")}})
 	s.Expect(rootPrompt)
 	typeSteps(t, s, []step{
 		{`V=set; ./go.efi args "a b" c`, `\["a b" "c"\], and at init 4 arguments and V=set`},

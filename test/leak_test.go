@@ -1,6 +1,7 @@
 package test
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -30,23 +31,26 @@ func readResources(t *testing.T, output string, count int) []resources {
 	return all
 }
 
-func TestTenThousandChildrenLeakNothing(t *testing.T) {
+var children = flag.Int("children", 1000, "how many children TestChildrenLeakNothing starts; a multiple of 100")
+
+func TestChildrenLeakNothing(t *testing.T) {
 	t.Parallel()
 	// Each leaves files open; the served ones leave a loaded image and memory too.
 	batch := strings.Repeat("./s.efi copy in out\n./s.efi spawn s.efi status 0\n./s.efi status 0\n./c.efi get V\n", 20)
+	const warmUp = 200
+	hundreds := func(count int) string { return strings.Repeat("./batch.kaem > printed\n", count/100) }
 	r := vmtest.Run(t, vmtest.Config{Timeout: 10 * time.Minute, Memory: 256, Args: []string{"run"}, Files: withChildren(t, vmtest.Files{
 		"in": "text", "batch.kaem": batch,
-		"tenth.kaem": strings.Repeat("./batch.kaem > printed\n", 10),
-		"run":   "V=1\n./tenth.kaem\n./c.efi resources\n" + strings.Repeat("./tenth.kaem\n", 9) + "./c.efi resources\n",
+		"run": "V=1\n" + hundreds(warmUp) + "./c.efi resources\n" + hundreds(*children) + "./c.efi resources\n",
 	})})
-	if !strings.Contains(r.Output, "10002 images started") {
+	if !strings.Contains(r.Output, fmt.Sprint(warmUp+*children+2, " images started")) {
 		t.Fatalf("status %d:\n%.2000s", r.Status, r.Output)
 	}
 	all := readResources(t, r.Output, 2)
-	// Go's heap moves between collections, by less than half a page a child.
-	const heapSwing = 4000
+	// Go's heap moves by some granules between collections.
+	const heapSwing = 768
 	if first, last := all[0], all[1]; last.handles != first.handles || last.firmware > first.firmware+8 || last.free < first.free-heapSwing {
-		t.Errorf("after 1,000 children: %+v; after 10,000: %+v", first, last)
+		t.Errorf("before: %+v; after: %+v", first, last)
 	}
 }
 

@@ -17,8 +17,9 @@ type File struct {
 	writable bool
 	cleanup  *runtime.Cleanup // nil once closed
 
-	offset   int64 // of Read, Write and Seek
-	position int64 // the firmware's, or -1 if unknown
+	offset    int64 // of Read, Write and Seek
+	position  int64 // the firmware's, or -1 if unknown
+	writtenTo int64 // the end of the last write, up to which there is no gap
 
 	entries []fs.DirEntry // what ReadDir has still to return
 	listed  bool
@@ -103,8 +104,19 @@ func (f *File) ReadAt(data []byte, offset int64) (total int, err error) {
 	return total, nil
 }
 
-// WriteAt writes at an offset, as [io.WriterAt] describes.
+// WriteAt writes at an offset, as [io.WriterAt] describes. A gap after the
+// file's end is filled with zeros.
 func (f *File) WriteAt(data []byte, offset int64) (total int, err error) {
+	// EDK2 leaves whatever the disk held in a gap, unless the size is set first.
+	if len(data) > 0 && offset > f.writtenTo {
+		info, err := f.Stat()
+		if err == nil && offset > info.Size() {
+			err = f.Truncate(offset)
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
 	for total < len(data) {
 		n, err := f.transfer(data[total:], offset+int64(total), true)
 		if n == 0 && err == nil {
@@ -114,6 +126,7 @@ func (f *File) WriteAt(data []byte, offset int64) (total int, err error) {
 			return total, pathError("write", f.name, err)
 		}
 		total += n
+		f.writtenTo = offset + int64(total)
 	}
 	return total, nil
 }
@@ -166,7 +179,7 @@ func (f *File) Truncate(size int64) error {
 			err = efi.Unsupported
 		}
 	}
-	f.position = -1
+	f.position, f.writtenTo = -1, 0
 	return pathError("truncate", f.name, err)
 }
 

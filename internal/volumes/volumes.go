@@ -186,5 +186,5 @@ func (f file) WriteAt(data []byte, offset int64) (int, error) {
 	return n, explainWrite(err, f.volume, offset+int64(len(data)))
 }
 
-func (f file) Truncate(size int64) error { return Explain(f.File.Truncate(size)) }
+func (f file) Truncate(size int64) error { return explainWrite(f.File.Truncate(size), f.volume, size) }
 func (f file) Close() error              { return Explain(f.File.Close()) }

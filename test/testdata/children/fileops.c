@@ -1,4 +1,5 @@
-/* Runs random operations on files, and logs what each gave. Arguments: directory, seed, count. */
+/* Runs random operations on files, and logs what each gave.
+   Arguments: directory, which starts with r on the real driver; seed; count. */
 
 static char log_text[4 * MiB];
 static size_t log_size;
@@ -77,8 +78,22 @@ static void list(efi_file *dir) {
 	put_number(count), put_number(sum);
 }
 
+static int zero_gaps;
+
+/* Documented difference: FAT leaves old data in the gap that a write past the end makes. */
+static void close_gap(efi_file *file) {
+	uint64_t position;
+	if (file->get_position(file, &position) != 0 || get_info(file) != 0 || position <= info.file_size)
+		return;
+	info.file_size = position;
+	memset(info.created, 0, 3 * sizeof info.created);
+	file->set_info(file, &FILE_INFO, info.size, &info);
+}
+
 static void transfer(efi_file *file, int writing) {
 	size_t wanted = random_size();
+	if (writing && zero_gaps)
+		close_gap(file);
 	for (int repeat = wanted < 70 ? random_below(40) : 0; repeat >= 0; repeat--) {
 		size_t size = wanted;
 		for (size_t i = 0; writing && i < size; i += 1 + size / 999)
@@ -140,6 +155,7 @@ efi_status efi_main(void) {
 	efi_file *root = open_root(), *home, *log;
 	root->open(root, &home, argv[1], FILE_CREATE, FILE_DIRECTORY);
 	home->open(home, &top, u"top", FILE_CREATE, FILE_DIRECTORY);
+	zero_gaps = argv[1][0] == 'r';
 	random_state = number(argv[2]);
 	for (uint64_t left = number(argv[3]); left > 0; left--)
 		step(), put("\n");
