@@ -4,7 +4,11 @@ package runtime
 
 // System code: the back end for the TamaGo compiler.
 
-import "efiloader/runtime/efi"
+import (
+	"unsafe"
+
+	"efiloader/runtime/efi"
+)
 
 const (
 	// TamaGo's addresses have 32 bits.
@@ -22,16 +26,25 @@ func prepareBackEnd() (stack uintptr) {
 	if LoadedImage().ImageBase+LoadedImage().ImageSize > addressLimit {
 		fatal("an image built by TamaGo cannot run above 4 GiB", efi.Unsupported)
 	}
-	largest := uintptr(3 * largestHeap)
-	for ; largest > smallestHeap; largest -= largest / 8 {
-		if address := tryAllocate(efi.LoaderData, largest, addressLimit); address != 0 {
-			freePages(address, largest)
-			break
-		}
-	}
-	heapSize = efi.Pages(max(largest/3, smallestHeap)) * efi.PageSize
+	heapSize = efi.Pages(min(max(largestFreeBlock()/3, smallestHeap), largestHeap)) * efi.PageSize
 	heapStart = holdUntilExit(mustAllocate(efi.LoaderData, heapSize, addressLimit), heapSize)
 	return heapStart + heapSize - efi.PageSize
+}
+
+// largestFreeBlock is 0 if the firmware gives no map.
+func largestFreeBlock() (largest uintptr) {
+	const room = 128 << 10
+	var key, stride, version uintptr
+	buffer, size := mustAllocate(efi.LoaderData, room, anyAddress), uintptr(room)
+	status := callFirmware(bootServices().GetMemoryMap, uintptr(unsafe.Pointer(&size)), buffer,
+		uintptr(unsafe.Pointer(&key)), uintptr(unsafe.Pointer(&stride)), uintptr(unsafe.Pointer(&version)))
+	for offset := uintptr(0); offset < size && !status.Failed(); offset += stride {
+		if r := efi.At[efi.MemoryDescriptor](buffer + offset); r.Type == efi.ConventionalMemory && r.PhysicalStart < addressLimit {
+			largest = max(largest, min(r.NumberOfPages*efi.PageSize, addressLimit-r.PhysicalStart))
+		}
+	}
+	freePages(buffer, room)
+	return largest
 }
 
 func releaseBackEnd() {}
