@@ -176,7 +176,7 @@ func (d *demo) perform(s stage) error {
 
 func (d *demo) start(stdout io.Writer, args ...string) error {
 	fmt.Fprintln(d.call.Stdout, "+", strings.Join(args, " "))
-	err := d.call.Start(&command.Call{
+	return d.call.Start(&command.Call{
 		Args: args,
 		// With none of the user's programs on PATH, the ports serve every tool.
 		Vars:   []string{"PATH=" + d.dir.Path},
@@ -185,8 +185,4 @@ func (d *demo) start(stdout io.Writer, args ...string) error {
 		Stdout: stdout,
 		Stderr: d.call.Stderr,
 	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", args[0], err)
-	}
-	return nil
 }

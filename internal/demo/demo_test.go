@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -15,7 +16,7 @@ func TestNoticesAProgramThatMisbehaves(t *testing.T) {
 	for want, spoil := range map[string]func(*stage) error{
 		"third.efi printed":   func(s *stage) error { s.greeting = ""; return nil },
 		"third.efi left":      func(s *stage) error { s.entry = "other\n"; return nil },
-		"third.efi: status 7": func(*stage) error { return command.Status(7) },
+		"third.efi: status 7": func(*stage) error { return fmt.Errorf("third.efi: %w", command.Status(7)) },
 	} {
 		var start func(*command.Call) error
 		start = func(call *command.Call) (err error) {
