@@ -37,17 +37,18 @@ func TestChildrenLeakNothing(t *testing.T) {
 	t.Parallel()
 	// Each leaves files open; the served ones leave a loaded image and memory too.
 	batch := strings.Repeat("./s.efi copy in out\n./s.efi spawn s.efi status 0\n./s.efi status 0\n./c.efi get V\n", 20)
-	const warmUp = 200
+	// The heap reaches its full size first.
+	const warmUp, report = 600, "./s.efi squeeze\n./c.efi resources\n"
 	hundreds := func(count int) string { return strings.Repeat("./batch.kaem > printed\n", count/100) }
 	r := vmtest.Run(t, vmtest.Config{Timeout: 10 * time.Minute, Memory: 256, Args: []string{"run"}, Files: withChildren(t, vmtest.Files{
 		"in": "text", "batch.kaem": batch,
-		"run": "V=1\n" + hundreds(warmUp) + "./c.efi resources\n" + hundreds(*children) + "./c.efi resources\n",
+		"run": "V=1\n" + hundreds(warmUp) + report + hundreds(*children) + report,
 	})})
-	if !strings.Contains(r.Output, fmt.Sprint(warmUp+*children+2, " images started")) {
+	if !strings.Contains(r.Output, fmt.Sprint(warmUp+*children+4, " images started")) {
 		t.Fatalf("status %d:\n%.2000s", r.Status, r.Output)
 	}
 	all := readResources(t, r.Output, 2)
-	// Go's heap moves by some granules between collections.
+	// Go's heap keeps some partly used granules, even after a collection.
 	const heapSwing = 768
 	if first, last := all[0], all[1]; last.handles != first.handles || last.firmware > first.firmware+8 || last.free < first.free-heapSwing {
 		t.Errorf("before: %+v; after: %+v", first, last)

@@ -225,6 +225,9 @@ efi_status efi_main(void) {
 		return churn_pool();
 	if (is(what, "hog"))
 		return hog();
+	/* Asking for too much makes the loader give back all that it can do without. */
+	if (is(what, "squeeze"))
+		return bs->allocate_pool(LOADER_DATA, 1ul << 40, (void **)argv) == 0;
 	if (is(what, "spawn"))
 		return spawn();
 	if (is(what, "crash"))

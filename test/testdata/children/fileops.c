@@ -108,7 +108,7 @@ static void set_info(efi_file *file, int renaming) {
 	if (get_info(file) != 0)
 		return;
 	if (renaming) {
-		/* Documented difference: an 8.3 alias as the new name. */
+		/* Documented difference: a file's own 8.3 alias as its new name. */
 		static const char16 *const new_names[] = {u"a", u"b.txt", u"B.TXT", u"a long name.text", u"e", u"a*b"};
 		const char16 *name = new_names[random_below(6)];
 		memcpy(info.name, name, 2 * length(name) + 2);
