@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"efiloader/command"
 	"efiloader/runtime/efi"
@@ -45,7 +46,7 @@ func (l *Loader) runForeign(image program, call *command.Call, watch command.Wat
 		variables = slices.DeleteFunc(variables, func(v variable) bool { return v.name == "TERM" })
 		variables = append(variables, variable{"TERM", uefi.Bytes(uefi.Encode("dumb")[:len("dumb")])})
 	}
-	before, err := volatileEnvironment()
+	before, err := inheritedEnvironment()
 	if err != nil {
 		return err
 	}
@@ -70,6 +71,9 @@ func (l *Loader) runForeign(image program, call *command.Call, watch command.Wat
 	}
 	return cmp.Or(crash, resultOf(status))
 }
+
+// inheritedEnvironment is read once, since it is put back after each child.
+var inheritedEnvironment = sync.OnceValues(volatileEnvironment)
 
 // volatileEnvironment leaves out variables in flash, which are never touched.
 func volatileEnvironment() ([]variable, error) {
