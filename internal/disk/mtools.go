@@ -143,6 +143,11 @@ func (image Image) checkNames(root *node) error {
 	return nil
 }
 
+// ReadFile returns one file, even from a volume that is damaged elsewhere.
+func (image Image) ReadFile(name string) ([]byte, error) {
+	return image.mtools("", "mtype", strings.TrimSuffix(literal(name), "/"))
+}
+
 // Extract copies the volume into an empty directory.
 func (image Image) Extract(dir string) error {
 	_, err := image.mtools(dir, "mcopy", "-s", "-n", "-Q", "::", ".")
