@@ -131,6 +131,25 @@ func TestFailingDisk(t *testing.T) {
 	})
 }
 
+// FAT's table reaches the disk before its directories do. A directory that
+// cannot be written leaves the disk as a power cut between the two would.
+func TestNoNameOutlivesItsClusters(t *testing.T) {
+	t.Parallel()
+	for _, command := range []string{"rm dir/victim", "./s.efi copy short dir/victim"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			c := vmtest.Config{Args: []string{"-c", command}, Files: withChildren(t, vmtest.Files{"dir/victim": filled(3), "short": "AB"})}
+			c.Reuse = c.Preview(t)
+			c.Faults = []qemu.Fault{{Sector: c.Reuse.Sector("VICTIM  "), Write: true}}
+			r := vmtest.Run(t, c)
+			if r.Status == 0 || !strings.Contains(r.Output, "victim: the disk reported an error") {
+				t.Errorf("status %d:\n%s", r.Status, r.Output)
+			}
+			wantFiles(t, r.Volume, vmtest.Files{"dir/victim": filled(3)})
+		})
+	}
+}
+
 func TestPowerCuts(t *testing.T) {
 	t.Parallel()
 	const rounds = 12
@@ -138,19 +157,24 @@ func TestPowerCuts(t *testing.T) {
 	want := map[string]string{}
 	for i := range rounds {
 		fmt.Fprintf(&script, "./s.efi fill s%d %d\necho finished s%[1]d\n./c.efi fill c%[1]d 2\necho finished c%[1]d\n", i, i+1)
-		fmt.Fprintf(&script, "catm p%d s%[1]d c%[1]d\necho finished p%[1]d\ncp p%[1]d latest\n", i)
+		fmt.Fprintf(&script, "catm p%d s%[1]d c%[1]d\necho finished p%[1]d\ncp p%[1]d latest\n./s.efi fill shrinking %d\n", i, rounds-i)
 		want[fmt.Sprint("s", i)], want[fmt.Sprint("c", i)], want[fmt.Sprint("p", i)] = filled(i+1), filled(2), filled(i+1)+filled(2)
 	}
 	for seed := range uint64(*powerCuts) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
+			wantWhole := func(v *vmtest.Volume, name string) {
+				if got := v.Salvage(name); got != want[name] {
+					t.Errorf("%s is damaged: it has %d bytes, of %d", name, len(got), len(want[name]))
+				}
+			}
 			random := rand.New(rand.NewPCG(seed, 1))
 			s := vmtest.Launch(t, vmtest.Config{Memory: 256, Files: withChildren(t, vmtest.Files{"kaem.run": script.String()})})
 			s.Expect(fmt.Sprint("finished ", string("scp"[random.IntN(3)]), random.IntN(rounds-3)))
 			time.Sleep(time.Duration(random.Int64N(int64(60 * time.Millisecond))))
 			s.Kill()
 			for _, match := range regexp.MustCompile(`(?m)^finished (\w+)\n`).FindAllStringSubmatch(s.Output(), -1) {
-				wantFiles(t, s.Volume, vmtest.Files{match[1]: want[match[1]]})
+				wantWhole(s.Volume, match[1])
 			}
 			if report, clean := s.Fsck(); !clean {
 				t.Logf("fsck.vfat says:\n%s", report)
@@ -159,7 +183,9 @@ func TestPowerCuts(t *testing.T) {
 			if again.Status != 0 {
 				t.Fatalf("the second run failed:\n%s", again.Output)
 			}
-			wantFiles(t, again.Volume, want)
+			for name := range want {
+				wantWhole(again.Volume, name)
+			}
 		})
 	}
 }

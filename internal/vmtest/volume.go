@@ -55,6 +55,14 @@ func (v *Volume) File(name string) string {
 	return string(data)
 }
 
+// Salvage is File for a volume that may be damaged elsewhere. It ignores case.
+func (v *Volume) Salvage(name string) string {
+	v.t.Helper()
+	data, err := v.image.ReadFile(name)
+	check(v.t, err)
+	return string(data)
+}
+
 // Exists reports whether the volume has a file or directory.
 func (v *Volume) Exists(name string) bool {
 	v.t.Helper()

@@ -5,6 +5,7 @@ package volumes
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -120,8 +121,13 @@ func (s *Set) change(path string, operation func(*uefi.Volume, string) error) er
 
 func (s *Set) Open(path string, flag int) (cache.DiskFile, error) {
 	return on(s, path, func(v *uefi.Volume, name string) (cache.DiskFile, error) {
-		opened, err := v.OpenFile(name, flag)
-		return file{opened, v}, err
+		if flag&os.O_TRUNC != 0 {
+			if err := aside(v, name, func(name string) error { return v.WriteFile(name, nil) }); err != nil {
+				return nil, err
+			}
+		}
+		opened, err := v.OpenFile(name, flag&^os.O_TRUNC)
+		return file{opened, v, name}, err
 	})
 }
 
@@ -142,8 +148,11 @@ func (s *Set) ReadDir(path string) ([]fs.FileInfo, error) {
 	return infos, err
 }
 
-func (s *Set) Mkdir(path string) error  { return s.change(path, (*uefi.Volume).Mkdir) }
-func (s *Set) Remove(path string) error { return s.change(path, (*uefi.Volume).Remove) }
+func (s *Set) Mkdir(path string) error { return s.change(path, (*uefi.Volume).Mkdir) }
+
+func (s *Set) Remove(path string) error {
+	return s.change(path, func(v *uefi.Volume, name string) error { return aside(v, name, v.Remove) })
+}
 
 func (s *Set) Rename(oldPath, newPath string) error {
 	_, newName, err := s.Locate(newPath)
@@ -174,6 +183,7 @@ func (s *Set) Free(path string) (int64, error) {
 type file struct {
 	*uefi.File
 	volume *uefi.Volume
+	name   string
 }
 
 func (f file) ReadAt(data []byte, offset int64) (int, error) {
@@ -186,5 +196,9 @@ func (f file) WriteAt(data []byte, offset int64) (int, error) {
 	return n, explainWrite(err, f.volume, offset+int64(len(data)))
 }
 
-func (f file) Truncate(size int64) error { return explainWrite(f.File.Truncate(size), f.volume, size) }
-func (f file) Close() error              { return Explain(f.File.Close()) }
+// Truncate is used only to shorten.
+func (f file) Truncate(size int64) error {
+	return Explain(aside(f.volume, f.name, func(string) error { return f.File.Truncate(size) }))
+}
+
+func (f file) Close() error { return Explain(f.File.Close()) }
