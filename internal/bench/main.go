@@ -44,7 +44,7 @@ func main() {
 		b.only, err = regexp.Compile(pattern)
 		return err
 	})
-	flag.IntVar(&b.runs, "runs", 3, "take the best of `N` runs on the host, and of N boots to the prompt")
+	flag.IntVar(&b.runs, "runs", 3, "take the best of `N` runs on the host, and the median of N boots to the prompt")
 	flag.IntVar(&b.large, "large", 5, "size of the large inputs in `MB`")
 	flag.Uint64Var(&b.seed, "seed", 1, "generate other inputs, from `N`")
 	flag.IntVar(&b.machine.Memory, "memory", qemu.DefaultMemory, "memory of the virtual machine in `MiB`")

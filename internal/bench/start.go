@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
@@ -49,20 +50,25 @@ func (b *bench) start() error {
 	}
 
 	var rows [len(names)][]result
-	for i, application := range applications {
-		for run := range b.runs {
+	for _, application := range applications {
+		var runs [len(names)][]time.Duration
+		var peak int64
+		for range b.runs {
 			times, left, err := b.toPrompt(application, probe)
 			if err != nil {
 				return err
 			}
 			for row, took := range times {
-				if run == 0 {
-					rows[row] = append(rows[row], result{peer: application.name, cost: cost{time: took}})
-				}
-				if rows[row][i].time = min(rows[row][i].time, took); application.runProbe != "" {
-					rows[row][i].peak = free - left
-				}
+				runs[row] = append(runs[row], took)
 			}
+			if application.runProbe != "" {
+				peak = free - left
+			}
+		}
+		// The least time would favour a run whose first mark was read late.
+		for row, times := range runs {
+			slices.Sort(times)
+			rows[row] = append(rows[row], result{peer: application.name, cost: cost{time: times[len(times)/2], peak: peak}})
 		}
 	}
 	for row, name := range names {
