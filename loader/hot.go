@@ -7,6 +7,7 @@ import "efiloader/runtime/efi"
 // else on to the callbacks in cold.
 type hotServices struct{ read, write, allocatePool, freePool efi.Func }
 
+//lint:ignore U1000 The assembly reads it.
 var cold hotServices
 
 // maxHotTransfer is the most that the stubs copy.

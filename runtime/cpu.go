@@ -12,6 +12,7 @@ const (
 	cr4FiveLevels   = 1 << 12
 	cr4XSave        = 1 << 18
 
+	//lint:ignore U1000 The assembly reads it.
 	msrFSBase = 0xc0000100
 
 	flagTrap      = 1 << 8

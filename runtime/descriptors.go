@@ -60,7 +60,8 @@ const (
 var (
 	ownIDT, firmwareIDT, firmwareGDT descriptorTable
 	firmwareHandlers                 [vectorCount]uintptr
-	hasXSave                         bool
+	//lint:ignore U1000 The assembly reads it.
+	hasXSave bool
 
 	trapStacks        uintptr
 	trapStackTop      uintptr // the stack of the next trap

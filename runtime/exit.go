@@ -55,6 +55,8 @@ func writeText(text string) {
 func leave(status efi.Status)
 
 // shutDown undoes as much of boot as was done.
+//
+//lint:ignore U1000 The assembly calls it.
 func shutDown() {
 	stackEnd.remove()
 	pageZero.remove()

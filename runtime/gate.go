@@ -18,10 +18,13 @@ const (
 
 // The gate's state, which the assembly shares.
 var (
-	currentSide      side
-	firmwareSP       uintptr // where the next Call builds its frame
+	//lint:ignore U1000 The assembly reads it.
+	currentSide side
+	firmwareSP  uintptr // where the next Call builds its frame
+	//lint:ignore U1000 The assembly reads it.
 	goSP, goBP, goFS uintptr // where Go continues when the firmware returns or calls back
 
+	//lint:ignore U1000 The assembly reads it.
 	notReady = efi.NotReady
 )
 

@@ -21,7 +21,9 @@ var (
 	standalone  bool
 
 	// See SYSTEM_FS. The goroutine is larger than any field that compiled code reads.
-	systemTLS       [2]uintptr
+	//lint:ignore U1000 The assembly reads it.
+	systemTLS [2]uintptr
+	//lint:ignore U1000 The assembly reads it.
 	systemGoroutine [16]uintptr
 )
 
@@ -45,6 +47,8 @@ func inOwnImage(address uintptr) bool {
 }
 
 // boot prepares the machine, and returns the stack on which Go starts.
+//
+//lint:ignore U1000 The assembly calls it.
 func boot(image efi.Handle, table uintptr) (stack uintptr) {
 	imageHandle, systemTable = image, table
 	loadedImage = handleProtocol(image, &efi.LoadedImageGUID)

@@ -17,7 +17,7 @@ const (
 	signalSegmentation = 11
 )
 
-type signalAction struct{ handler, flags, restorer, mask uintptr }
+type signalAction struct{ handler, _, restorer, _ uintptr }
 
 type signalStack struct {
 	base  uintptr

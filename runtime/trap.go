@@ -40,6 +40,8 @@ var vectorNames = [firstInterrupt]string{
 var faultAddress uintptr
 
 // handleTrap reports whether Go must look at the trap before its code resumes.
+//
+//lint:ignore U1000 The assembly calls it.
 func handleTrap(f *frame) (forGo bool) {
 	vector, address := f.number(vectorStubs()), readCR2()
 	switch vector {

@@ -2,7 +2,6 @@ package cache
 
 import (
 	"errors"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -173,7 +172,7 @@ func TestNoFailedWriteGoesUnnoticed(t *testing.T) {
 		}
 
 		log, _ := dir.Append("log")
-		io.WriteString(log, string(text))
+		log.Write(text)
 		if err := log.Close(); !errors.Is(err, vfs.ErrFull) {
 			t.Errorf("appending %d bytes: got %v", size, err)
 		}
