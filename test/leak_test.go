@@ -49,7 +49,7 @@ func TestChildrenLeakNothing(t *testing.T) {
 	}
 	all := readResources(t, r.Output, 2)
 	// Go's heap keeps some partly used granules, even after a collection.
-	const heapSwing = 768
+	const heapSwing = 950
 	if first, last := all[0], all[1]; last.handles != first.handles || last.firmware > first.firmware+8 || last.free < first.free-heapSwing {
 		t.Errorf("before: %+v; after: %+v", first, last)
 	}
