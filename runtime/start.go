@@ -3,6 +3,7 @@ package runtime
 // System code: the start-up.
 
 import (
+	goruntime "runtime"
 	"unsafe"
 
 	"efiloader/runtime/efi"
@@ -63,6 +64,8 @@ func boot(image efi.Handle, table uintptr) (stack uintptr) {
 	installTraps()
 	pageZero.install()
 	stackEnd.install()
+	// Go would profile its first allocation, before it learns that nobody wants that.
+	goruntime.MemProfileRate = 0
 	stack = prepareBackEnd()
 	currentSide = sideGo
 	return stack
