@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"efiloader/command"
+	"efiloader/runtime"
 	"efiloader/runtime/efi"
 	"efiloader/uefi"
 )
@@ -21,7 +22,12 @@ type terminal struct {
 }
 
 // NewTerminal returns the keyboard and the screen.
-func NewTerminal() command.Terminal { return &terminal{color: uefi.Gray} }
+func NewTerminal() command.Terminal {
+	if runtime.Standalone() {
+		uefi.ClearScreen() // The firmware's logo would stay among the text.
+	}
+	return &terminal{color: uefi.Gray}
+}
 
 var scanSequences = [...]string{
 	efi.ScanUp: "\x1b[A", efi.ScanDown: "\x1b[B", efi.ScanRight: "\x1b[C", efi.ScanLeft: "\x1b[D",
