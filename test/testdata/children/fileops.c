@@ -56,6 +56,9 @@ static uint64_t hash(const void *data, size_t size) {
 static void open_slot(efi_file **slot) {
 	const char16 *name = names[random_below(NAME_COUNT)];
 	uint64_t mode = modes[random_below(5)], attributes = random_below(4) ? 0 : FILE_DIRECTORY;
+	/* Documented difference: an alias can change, once another file has held it as its name. */
+	if (mode == FILE_CREATE && is(name, "ALONGN~1.TEX"))
+		mode = FILE_WRITE;
 	/* Documented difference: creating a file that exists makes a served one end at the last write. */
 	if (mode == FILE_CREATE && top->open(top, slot, name, FILE_READ, 0) == 0) {
 		(*slot)->close(*slot);
