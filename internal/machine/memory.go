@@ -37,10 +37,12 @@ func (b budget) cacheSize() int64 { return min(max(int64(b)/cacheShare, smallest
 // reserve fails a command in good time, since Go cannot survive an allocation that fails.
 func (b budget) reserve(size int64) error {
 	room := int64(b) / liveShare
-	if size <= room && heapInUse()+size > room {
+	used := heapInUse()
+	if size <= room && used+size > room {
 		goruntime.GC()
+		used = heapInUse()
 	}
-	if heapInUse()+size > room {
+	if used+size > room {
 		return fmt.Errorf("out of memory: this machine has %d MiB for a command's data", room>>20)
 	}
 	return nil
